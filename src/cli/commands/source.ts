@@ -1,0 +1,8 @@
+import { CulpritError } from '../../errors';
+import type { Command } from '../command';
+
+export const command: Command = {
+  usage: 'FILE',
+  flags: {},
+  run: () => Promise.reject(new CulpritError('usage', 'The source command is not built yet.')),
+};

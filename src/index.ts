@@ -1,0 +1,1 @@
+export { CulpritError } from './errors';

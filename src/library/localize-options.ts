@@ -1,0 +1,60 @@
+import type { Outcome } from '../findings/experiment';
+import type { FinderName, RerunRecord } from '../findings/localize-report';
+import type { Endpoint } from '../model/port';
+import type { Change } from '../trace/change';
+import type { Span, Trace, UnsentContext } from '../trace/model';
+import type { CommonOptions, JudgeChoice, RerunnerChoice } from './options';
+
+export interface RankOptions extends CommonOptions {
+  /** The id of the wrong span. */
+  at?: string;
+  /** On a tool, retrieval or agent span: start from the call that wrote or read it. */
+  wrong?: 'input' | 'result';
+  /** A rule that picks the wrong span. */
+  trigger?: (trace: Trace) => string | undefined | Promise<string | undefined>;
+  /** Scores each step; the lowest becomes the trigger. */
+  scoreSpan?: (span: Span, output: string) => number | undefined | Promise<number | undefined>;
+  /** Weighs by meaning through this endpoint, instead of by shared words. */
+  embeddings?: Endpoint;
+  /** A diagnosis's confidence in each span, by id. Default: the trace's latest saved diagnosis. */
+  prior?: Record<string, number>;
+}
+
+export type RerunFunction = (change: Change, seed: number) => string | Promise<string>;
+export type JudgeFunction = (
+  output: string,
+  original: string,
+) => Outcome | undefined | Promise<Outcome | undefined>;
+
+/** What a proof will use and may cost, known before anything is sent. */
+export interface ProofPlan {
+  /** The model and endpoint, command or file that will run. */
+  rerunner: string;
+  judge: string;
+  budget: number;
+  pieces: number;
+  /** For one cause and a model that answers consistently. */
+  expectedReruns: number;
+  tokensPerRerun: number;
+  approximations: string[];
+}
+
+export type LocalizeEvent =
+  | { type: 'plan'; plan: ProofPlan }
+  | { type: 'rerun'; record: RerunRecord; reruns: number; budget: number };
+
+export interface LocalizeOptions extends RankOptions {
+  /** Without one, the report stops at the ranking. */
+  rerunner?: RerunnerChoice | RerunFunction;
+  judge?: JudgeChoice | JudgeFunction;
+  finder?: FinderName;
+  samples?: number;
+  budget?: number;
+  deterministic?: boolean;
+  allCauses?: boolean;
+  /** Look for missing context instead: these items, or with `true` what the trace left unsent. */
+  available?: UnsentContext[] | true;
+  /** Go on from the latest run of this trace with the same rerunner, judge and trigger. */
+  resume?: boolean;
+  onEvent?: (event: LocalizeEvent) => void;
+}

@@ -1,0 +1,43 @@
+import type { Message, ModelRequest } from '../trace/conversation';
+import type { JsonObject } from '../trace/json';
+
+/** Where to reach a model. It always comes from the user, never from a trace. */
+export interface Endpoint {
+  baseUrl: string;
+  /** The key given for this very endpoint. */
+  apiKey?: string;
+  /** Takes the place of the model that a request names. */
+  model?: string;
+  /** The deadline for one request. */
+  timeoutMs?: number;
+}
+
+export interface CompletionOptions {
+  signal?: AbortSignal;
+  /** Asks for a JSON reply where the server can enforce one. Callers still validate it. */
+  jsonSchema?: JsonObject;
+  maxOutputTokens?: number;
+}
+
+export interface Completion {
+  reply: Message;
+  finishReason: string;
+  /** As the server counted them, or estimated where it does not. */
+  tokens: { input: number; output: number };
+  /** How the request had to differ from the one given, as sentences for the user. */
+  adaptations: string[];
+}
+
+export interface ChatModel {
+  /** The model and where it runs, for the user to read before anything is sent. */
+  description: string;
+  maxInputTokens?: number;
+  /**
+   * Rejects with a `CulpritError`: of kind `attempt` when another request might work, and of kind
+   * `model` when none can (a bad key, no credit, a server that cuts prompts short).
+   */
+  complete(request: ModelRequest, options?: CompletionOptions): Promise<Completion>;
+}
+
+/** One vector for each text, in order. */
+export type Embedder = (texts: string[], signal?: AbortSignal) => Promise<number[][]>;

@@ -1,0 +1,156 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import * as v from 'valibot';
+import { codeOf, CulpritError, messageOf } from '../errors';
+import { readIfPresent, saving, writeAtomically } from './files';
+
+/** Covers a run's three files: run.json, journal.jsonl and report.json. */
+const FORMAT_VERSION = 1;
+
+const headerSchema = v.object({
+  format_version: v.literal(FORMAT_VERSION),
+  id: v.string(),
+  command: v.picklist(['localize', 'diagnose', 'verify']),
+  /** `file` is relative to the run folder, so a project can be moved. */
+  trace: v.object({ file: v.string(), id: v.string(), fingerprint: v.string() }),
+  /** What it takes to repeat the run. Never a key. */
+  settings: v.record(v.string(), v.unknown()),
+  status: v.picklist(['running', 'interrupted', 'cancelled', 'failed', 'done']),
+  summary: v.string(),
+  reruns: v.number(),
+  tokens: v.number(),
+  started_at: v.string(),
+  updated_at: v.string(),
+  process: v.object({ host: v.string(), pid: v.number() }),
+});
+
+export type RunHeader = v.InferOutput<typeof headerSchema>;
+type RunProgress = Partial<
+  Pick<RunHeader, 'status' | 'summary' | 'reruns' | 'tokens' | 'settings'>
+>;
+
+export interface Run {
+  header: RunHeader;
+  folder: string;
+  /** Absolute. */
+  traceFile: string;
+  journalFile: string;
+}
+
+const thisProcess = () => ({ host: os.hostname(), pid: process.pid });
+
+function runAt(runDir: string, header: RunHeader): Run {
+  const folder = path.resolve(runDir, 'runs', header.id);
+  const traceFile = path.resolve(runDir, header.trace.file);
+  return { header, folder, traceFile, journalFile: path.join(folder, 'journal.jsonl') };
+}
+
+/** Makes the run folder, which keeps itself out of git because it quotes traces. */
+export function ensureRunDir(runDir: string): void {
+  saving(runDir, () => {
+    const created = fs.mkdirSync(runDir, { recursive: true });
+    if (created) fs.writeFileSync(path.join(runDir, '.gitignore'), '*\n');
+  });
+}
+
+export function createRun(
+  runDir: string,
+  { command, trace, settings }: Pick<RunHeader, 'command' | 'trace' | 'settings'>,
+): Run {
+  const now = new Date().toISOString();
+  const stamp = now.slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  const file = path.relative(runDir, trace.file).replaceAll(path.sep, '/');
+  const run = runAt(runDir, {
+    format_version: FORMAT_VERSION,
+    id: `${stamp}-${randomBytes(3).toString('hex')}`,
+    command,
+    trace: { ...trace, file },
+    settings,
+    status: 'running',
+    summary: '',
+    reruns: 0,
+    tokens: 0,
+    started_at: now,
+    updated_at: now,
+    process: thisProcess(),
+  });
+  ensureRunDir(runDir);
+  saving(run.folder, () => fs.mkdirSync(run.folder, { recursive: true }));
+  updateRun(run, {});
+  return run;
+}
+
+export function updateRun(run: Run, progress: RunProgress): void {
+  const updated_at = new Date().toISOString();
+  run.header = { ...run.header, ...progress, updated_at, process: thisProcess() };
+  writeAtomically(path.join(run.folder, 'run.json'), JSON.stringify(run.header, null, 2));
+}
+
+/** Takes a run up again. Two writers would mix their entries in its journal. */
+export function reopenRun(run: Run): Run {
+  if (run.header.status === 'running') {
+    const { id, process: owner } = run.header;
+    throw new CulpritError(
+      'usage',
+      `Run ${id} is still going in process ${owner.pid}. Wait for it or stop it, then resume.`,
+    );
+  }
+  updateRun(run, { status: 'running' });
+  return run;
+}
+
+export function saveReport(run: Run, report: object): void {
+  writeAtomically(path.join(run.folder, 'report.json'), JSON.stringify(report, null, 2));
+}
+
+/** Undefined when the run has no report yet. */
+export function readReport<Report>(
+  run: Run,
+  schema: v.GenericSchema<unknown, Report>,
+): Report | undefined {
+  const file = path.join(run.folder, 'report.json');
+  const text = readIfPresent(file);
+  try {
+    return text === undefined ? undefined : v.parse(schema, JSON.parse(text));
+  } catch (error) {
+    throw new CulpritError('input', `${file} is not a report: ${messageOf(error)}`);
+  }
+}
+
+/** Newest first. A run that cannot be read gives a warning, and hides no other. */
+export function listRuns(runDir: string): { runs: Run[]; warnings: string[] } {
+  const root = path.join(runDir, 'runs');
+  const runs: Run[] = [];
+  const warnings: string[] = [];
+  for (const id of fs.existsSync(root) ? fs.readdirSync(root) : []) {
+    try {
+      const text = readIfPresent(path.join(root, id, 'run.json'));
+      if (text !== undefined) runs.push(runAt(runDir, { ...parseHeader(text), id }));
+    } catch (error) {
+      warnings.push(`Run ${id} cannot be read: ${messageOf(error)}`);
+    }
+  }
+  runs.sort((a, b) => b.header.updated_at.localeCompare(a.header.updated_at));
+  return { runs, warnings };
+}
+
+function parseHeader(text: string): RunHeader {
+  const saved = v.parse(v.looseObject({ format_version: v.number() }), JSON.parse(text));
+  if (saved.format_version > FORMAT_VERSION) {
+    throw new Error('a newer Culprit saved it. Update Culprit to open it.');
+  }
+  const header = v.parse(headerSchema, saved);
+  const died = header.status === 'running' && !isAlive(header.process);
+  return died ? { ...header, status: 'interrupted' } : header;
+}
+
+function isAlive({ host, pid }: RunHeader['process']): boolean {
+  if (host !== os.hostname() || pid <= 0) return false;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

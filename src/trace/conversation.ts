@@ -1,0 +1,69 @@
+import type { JsonObject } from './json';
+
+export type Role = 'system' | 'user' | 'assistant' | 'tool';
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As recorded, even when malformed: parsing would round large integers and hide the bug. */
+  arguments: string;
+  /** Opaque fields that the provider wants back, such as a thought signature. */
+  providerFields?: JsonObject;
+}
+
+/** An image or file. Its bytes are replayed, but never searched or shown to a critic. */
+export interface Attachment {
+  kind: 'image' | 'file';
+  /** A `data:` or remote URL; empty when the trace left the content out. */
+  url: string;
+}
+
+/** A stretch of a message whose origin the trace itself records. */
+export interface Section {
+  start: number;
+  end: number;
+  kind: 'instruction' | 'memory' | 'document';
+  /** The producer's own name for it: an injection, entry or document id. */
+  sourceId: string;
+  spanId?: string;
+}
+
+/** Never mutated: calls that repeat a history share its message objects. */
+export interface Message {
+  role: Role;
+  /** All text parts, joined by a line break. */
+  text: string;
+  /** The speaker's name, or on a tool message the tool's. */
+  name?: string;
+  toolCalls?: ToolCall[];
+  toolCallId?: string;
+  attachments?: Attachment[];
+  /** In order, without overlaps. */
+  sections?: Section[];
+  reasoning?: string;
+  providerFields?: JsonObject;
+}
+
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  /** JSON Schema. */
+  parameters?: JsonObject;
+  strict?: boolean;
+}
+
+/** A model request in one shape, whichever API carried it. */
+export interface ModelRequest {
+  model?: string;
+  messages: Message[];
+  tools: ToolDefinition[];
+  /** Under their Chat Completions names. A replay sends only those on its allow-list. */
+  parameters: JsonObject;
+  api?: 'chat' | 'responses' | 'anthropic' | 'gemini';
+}
+
+/** What a judge reads of a reply: its text, then each tool call as `name(arguments)`. */
+export function replyText(reply: Message | undefined): string {
+  const calls = (reply?.toolCalls ?? []).map((call) => `${call.name}(${call.arguments})`);
+  return [reply?.text ?? '', ...calls].filter((part) => part !== '').join('\n');
+}

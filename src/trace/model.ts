@@ -1,0 +1,124 @@
+import type { Message, ModelRequest } from './conversation';
+import type { Json, JsonObject } from './json';
+
+export type SpanKind = 'llm' | 'tool' | 'retrieval' | 'agent' | 'other';
+
+/** A pause for approval and a hand-off are often recorded as errors, but are not failures. */
+export type SpanStatus = 'ok' | 'error' | 'paused' | 'handoff' | 'unfinished';
+
+export interface Replayability {
+  fidelity: 'exact' | 'approximate' | 'none';
+  /** Why it is not exact, as sentences for the user. */
+  reasons: string[];
+  /** Messages were cut at recording, so no re-run of this call can prove anything. */
+  historyLost?: boolean;
+}
+
+export interface ModelCall {
+  request: ModelRequest;
+  reply?: Message;
+  /** In Chat Completions terms: `stop`, `length`, `tool_calls`, `content_filter`. */
+  finishReason?: string;
+  replay: Replayability;
+}
+
+export interface RetrievedDocument {
+  id?: string;
+  text: string;
+  score?: number;
+  metadata?: JsonObject;
+}
+
+/** Higher is better. */
+export interface Score {
+  name: string;
+  value: number;
+  comment?: string;
+}
+
+export interface CodeLocation {
+  /** As recorded, so often a path on another machine. */
+  file: string;
+  line?: number;
+  function?: string;
+}
+
+export interface Tokens {
+  input?: number;
+  output?: number;
+  total: number;
+}
+
+export interface Span {
+  id: string;
+  parentId: string | null;
+  name: string;
+  kind: SpanKind;
+  status: SpanStatus;
+  /** Decoded, with integers beyond 2^53 as strings of their digits. */
+  input: Json;
+  output: Json;
+  error?: string;
+  stackTrace?: string;
+  /** Milliseconds since the epoch. */
+  startMs?: number;
+  endMs?: number;
+  /** This span's own usage: totals that a wrapper repeats are left out. */
+  tokens?: Tokens;
+  /** On every `llm` span, and no other. */
+  call?: ModelCall;
+  toolName?: string;
+  toolCallId?: string;
+  documents?: RetrievedDocument[];
+  scores?: Score[];
+  promptId?: string;
+  code?: CodeLocation;
+  /** Whatever else the file records about the span. */
+  attributes: JsonObject;
+}
+
+/**
+ * - `parent`: nesting.
+ * - `control`: `from` decided that `to` would run.
+ * - `data`: the output of `from` became part of the input of `to`. Within one conversation it
+ *   leads to the first call that read the output, and each call leads to the next.
+ *
+ * Control and data edges always point forward in span order.
+ */
+export interface Edge {
+  from: string;
+  to: string;
+  kind: 'parent' | 'control' | 'data';
+  label?: string;
+}
+
+/** Context that a run had at hand but did not send to the model. */
+export interface UnsentContext {
+  id: string;
+  text: string;
+  role?: 'system' | 'user' | 'assistant';
+  spanId?: string;
+}
+
+export interface Trace {
+  id: string;
+  name: string;
+  /** In execution order, parents before their children. Ids are unique. */
+  spans: Span[];
+  edges: Edge[];
+  tokens: number;
+  /** Scores of the run as a whole. */
+  scores: Score[];
+  /** The right answer, where the file gives one. */
+  ideal?: Json;
+  /** What the file itself records as skipped or evicted. */
+  unsent?: UnsentContext[];
+  metadata: JsonObject;
+}
+
+export interface TraceFile {
+  format: string;
+  /** Never empty. */
+  traces: Trace[];
+  warnings: string[];
+}
