@@ -29,6 +29,7 @@ export interface Piece {
   label: string;
   /** The producer's own name for it: an injection, document or tool name. */
   sourceId?: string;
+  /** For prose inside JSON, decoded. */
   text: string;
   host: Host;
   /** Where it stands in the host's text. */
@@ -36,8 +37,6 @@ export interface Piece {
   end: number;
   /** Set when the host is JSON: the item that it is, or the string that it is part of. */
   path?: JsonPath;
-  /** Set for part of a JSON string: where it stands in the decoded string. */
-  within?: { start: number; end: number };
   children: Piece[];
 }
 

@@ -1,0 +1,52 @@
+import { CulpritError } from '../errors';
+import type { Edge, Span, Trace } from './model';
+
+export interface TraceLookup {
+  span(id: string): Span | undefined;
+  /** A span's place in execution order. */
+  position(id: string): number;
+  /** Control and data edges only. */
+  edgesInto(id: string): readonly Edge[];
+  edgesFrom(id: string): readonly Edge[];
+  children(id: string): readonly Span[];
+}
+
+const lookups = new WeakMap<Trace, TraceLookup>();
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key) {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function lookupIn(trace: Trace): TraceLookup {
+  const lookup = lookups.get(trace) ?? buildLookup(trace);
+  lookups.set(trace, lookup);
+  return lookup;
+}
+
+function buildLookup({ spans, edges }: Trace): TraceLookup {
+  const positions = new Map(spans.map((span, index) => [span.id, index]));
+  const flows = edges.filter((edge) => edge.kind !== 'parent');
+  const into = groupBy(flows, (edge) => edge.to);
+  const from = groupBy(flows, (edge) => edge.from);
+  const children = groupBy(spans, (span) => span.parentId);
+  return {
+    span: (id) => spans[positions.get(id) ?? -1],
+    position: (id) => positions.get(id) ?? -1,
+    edgesInto: (id) => into.get(id) ?? [],
+    edgesFrom: (id) => from.get(id) ?? [],
+    children: (id) => children.get(id) ?? [],
+  };
+}
+
+export function requireSpan(trace: Trace, id: string): Span {
+  const span = lookupIn(trace).span(id);
+  if (span) return span;
+  throw new CulpritError('usage', `The trace has no span "${id}". "culprit inspect" lists them.`);
+}

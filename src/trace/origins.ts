@@ -1,0 +1,114 @@
+import type { Message, Section, ToolDefinition } from './conversation';
+import { textsIn } from './json';
+import { groupBy, lookupIn } from './lookup';
+import type { Span, Trace } from './model';
+import type { PieceKind } from './piece';
+import { type Range, splitSentences } from './sentences';
+
+/** A stretch of a message that came from somewhere other than the message's own author. */
+export interface Embedded extends Range {
+  kind?: PieceKind;
+  source?: Span;
+  sourceId?: string;
+}
+
+/** Answers "which step did this come from?" for the parts of a model request. */
+export interface Origins {
+  firstReader(part: Message | ToolDefinition): Span | undefined;
+  /** The step whose output the whole message is. */
+  producer(message: Message, reader: Span): Span | undefined;
+  embedded(message: Message, reader: Span): Embedded[];
+}
+
+/** Shorter texts turn up in a prompt by chance. */
+const SHORTEST_TRACEABLE = 20;
+
+const cache = new WeakMap<Trace, Origins>();
+
+export function originsIn(trace: Trace): Origins {
+  const origins = cache.get(trace) ?? buildOrigins(trace);
+  cache.set(trace, origins);
+  return origins;
+}
+
+function buildOrigins(trace: Trace): Origins {
+  const lookup = lookupIn(trace);
+  const firstReaders = new Map<Message | ToolDefinition, Span>();
+  for (const span of trace.spans.toReversed()) {
+    for (const message of span.call?.request.messages ?? []) firstReaders.set(message, span);
+    for (const tool of span.call?.request.tools ?? []) firstReaders.set(tool, span);
+  }
+  const results = groupBy(trace.spans, (span) => span.toolCallId);
+  const replies = groupBy(trace.spans, (span) => replyKey(span.call?.reply));
+  const latestBefore = (spans: Span[] | undefined, reader: Span) =>
+    spans?.findLast(({ id }) => lookup.position(id) < lookup.position(reader.id));
+  const sourcesOf = (reader: Span) =>
+    lookup.edgesInto(reader.id).flatMap(({ from, kind }) => {
+      const source = kind === 'data' ? lookup.span(from) : undefined;
+      return source ? [source] : [];
+    });
+  const sectionOf = ({ spanId, ...section }: Section): Embedded => ({
+    ...section,
+    source: spanId === undefined ? undefined : lookup.span(spanId),
+  });
+  return {
+    firstReader: (part) => firstReaders.get(part),
+    producer(message, reader) {
+      if (message.role === 'assistant') return latestBefore(replies.get(replyKey(message)), reader);
+      return message.toolCallId ? latestBefore(results.get(message.toolCallId), reader) : undefined;
+    },
+    embedded: (message, reader) =>
+      message.sections?.map(sectionOf) ?? findEmbedded(message.text, sourcesOf(reader)),
+  };
+}
+
+const replyKey = (reply: Message | undefined) => reply?.toolCalls?.[0]?.id ?? reply?.text.trim();
+
+function findEmbedded(text: string, sources: Span[]): Embedded[] {
+  const found: Embedded[] = [];
+  const claim = (passage: string, origin: Omit<Embedded, keyof Range>) => {
+    const range = locate(passage, text);
+    const isFree =
+      range && found.every((held) => held.end <= range.start || range.end <= held.start);
+    if (isFree) found.push({ ...range, ...origin });
+  };
+  for (const source of sources) {
+    for (const [index, { id, text: passage }] of (source.documents ?? []).entries()) {
+      claim(passage, { kind: 'document', source, sourceId: id ?? `${index + 1}` });
+    }
+  }
+  for (const source of sources) {
+    const kind = KIND_OF_OUTPUT[source.kind];
+    // Plumbing only passes its input on, and is not where that text came from.
+    const given = kind ? '' : textsIn(source.input).join('\n');
+    const passages = source.call ? [source.call.reply?.text ?? ''] : textsIn(source.output);
+    for (const passage of passages) {
+      if (!locate(passage, given)) claim(passage, { kind, source, sourceId: source.toolName });
+    }
+  }
+  return found.sort((a, b) => a.start - b.start);
+}
+
+const KIND_OF_OUTPUT: Partial<Record<Span['kind'], PieceKind>> = {
+  retrieval: 'document',
+  tool: 'tool_result',
+  llm: 'memory',
+};
+
+/** Where a passage stands in a text: whole, or as far as its sentences follow one another. */
+function locate(passage: string, text: string): Range | undefined {
+  const wanted = passage.trim();
+  if (wanted.length < SHORTEST_TRACEABLE || text === '') return undefined;
+  const start = text.indexOf(wanted);
+  if (start >= 0) return { start, end: start + wanted.length };
+  let range: Range | undefined;
+  let skipped = 0;
+  for (const { start: from, end: to } of splitSentences(wanted)) {
+    const isTraceable = to - from >= SHORTEST_TRACEABLE;
+    const at = isTraceable ? text.indexOf(wanted.slice(from, to), range?.end) : -1;
+    const follows = at >= 0 && (!range || at - range.end <= skipped + SHORTEST_TRACEABLE);
+    if (follows) range = { start: range?.start ?? at, end: at + to - from };
+    skipped = follows ? 0 : skipped + to - from + 1;
+  }
+  return range;
+}

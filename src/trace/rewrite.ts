@@ -1,0 +1,138 @@
+import type { Change } from './change';
+import type { Message, ModelRequest, ToolDefinition } from './conversation';
+import { isObject, type Json, type JsonObject } from './json';
+import type { UnsentContext } from './model';
+import type { Slot } from './piece';
+import { createRemoval } from './removal';
+
+/** Applies a Change to one request, text by text, so that it serves any wire format. */
+export interface Rewriter {
+  /** An emptied JSON text becomes `{}` or `[]`, and any other becomes ''. */
+  text(slot: Slot, text: string): string;
+  /** The same object when untouched, and undefined when the tool is withdrawn. */
+  tool(tool: ToolDefinition): ToolDefinition | undefined;
+  /** To append to the system prompt after a blank line; '' when there is nothing. */
+  systemAddition: string;
+  /** Restored turns, to go before the first message that is not a system message. */
+  restoredTurns: { role: 'user' | 'assistant'; text: string }[];
+  /** Whether anything has differed so far. Additions always do. */
+  readonly applied: boolean;
+}
+
+/** Stands for an emptied message that cannot be dropped, since endpoints reject empty ones. */
+export const EMPTIED_MESSAGE = '(empty)';
+
+/** `allowsDrift` also matches text whose times and ids differ from the recording's. */
+export function createRewriter(change: Change, { allowsDrift = true } = {}): Rewriter {
+  const { remove = [], restore = [], replace = [], insert = [] } = change;
+  const removal = createRemoval(remove, allowsDrift);
+  const edits = [
+    ...replace,
+    ...insert.flatMap(({ after, text }) =>
+      after ? [{ text: after, with: `${after} ${text}` }] : [],
+    ),
+  ].filter(({ text }) => text !== '');
+  const edit = (text: string) =>
+    edits.reduce((now, one) => replaceIn(now, one.text, one.with), text);
+  const isTurn = ({ role }: UnsentContext) => role === 'user' || role === 'assistant';
+  const additions = [
+    ...restore.filter((item) => !isTurn(item)),
+    ...insert.filter((one) => !one.after),
+  ];
+  let applied = additions.length + restore.length > 0;
+  return {
+    systemAddition: additions.map(({ text }) => text).join('\n\n'),
+    restoredTurns: restore
+      .filter(isTurn)
+      .map(({ role, text }) => ({ role: role === 'user' ? 'user' : 'assistant', text })),
+    text(slot, text) {
+      const rewritten = edit(removal.text(slot, text));
+      applied ||= rewritten !== text;
+      return rewritten;
+    },
+    tool(tool) {
+      const kept = removal.tool(tool);
+      const rewritten = kept && edits.length > 0 ? editDefinition(kept, edit) : kept;
+      applied ||= rewritten !== tool;
+      return rewritten;
+    },
+    get applied() {
+      return applied;
+    },
+  };
+}
+
+/** Inside JSON, prose stands escaped, and what replaces it must be escaped too. */
+function replaceIn(text: string, old: string, replacement: string): string {
+  const plain = text.replaceAll(old, () => replacement);
+  if (!isJson(text) || old === text || (plain !== text && isJson(plain))) return plain;
+  const edited = text.replace(/"(?:[^"\\]|\\.)*"/g, (literal) => {
+    const value = String(JSON.parse(literal));
+    return value.includes(old) ? JSON.stringify(value.replaceAll(old, () => replacement)) : literal;
+  });
+  return edited === text ? plain : edited;
+}
+
+function isJson(text: string): boolean {
+  try {
+    return /^\s*[[{]/.test(text) && JSON.parse(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+function editDefinition(tool: ToolDefinition, edit: (text: string) => string): ToolDefinition {
+  const editSchema = (schema: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(schema).map(([key, value]) => [key, editValue(key, value)]));
+  const editValue = (key: string, value: Json | undefined): Json | undefined => {
+    if (Array.isArray(value)) return value.map((item) => editValue('', item) ?? null);
+    if (isObject(value)) return editSchema(value);
+    return key === 'description' && typeof value === 'string' ? edit(value) : value;
+  };
+  const description = tool.description && edit(tool.description);
+  const parameters = tool.parameters && editSchema(tool.parameters);
+  const isSame =
+    description === tool.description &&
+    JSON.stringify(parameters) === JSON.stringify(tool.parameters);
+  return isSame ? tool : { ...tool, description, parameters };
+}
+
+/** An emptied tool result stays, so that its call stays paired. */
+export function applyChange(request: ModelRequest, change: Change) {
+  const rewriter = createRewriter(change, { allowsDrift: false });
+  const lastUser = request.messages.findLast(({ role }) => role === 'user');
+  const messages = request.messages.flatMap((message): Message[] => {
+    const rewritten = rewriteMessage(message, rewriter);
+    const { role, text, toolCalls, attachments } = rewritten;
+    const isEmptied = text !== message.text && text.trim() === '';
+    if (!isEmptied || role === 'tool' || toolCalls?.length || attachments?.length)
+      return [rewritten];
+    const mustStay = message === lastUser || request.messages.length === 1;
+    return mustStay ? [{ ...rewritten, text: EMPTIED_MESSAGE }] : [];
+  });
+  const tools = request.tools.flatMap((tool) => rewriter.tool(tool) ?? []);
+  const changed = { ...request, messages: withAdditions(messages, rewriter), tools };
+  return { request: changed, applied: rewriter.applied };
+}
+
+function rewriteMessage(message: Message, rewriter: Rewriter): Message {
+  const toolName = message.role === 'tool' ? message.name : undefined;
+  const text = rewriter.text({ type: message.role, toolName }, message.text);
+  const toolCalls = message.toolCalls?.map((call) => ({
+    ...call,
+    arguments: rewriter.text({ type: 'arguments', toolName: call.name }, call.arguments),
+  }));
+  return { ...message, text, toolCalls, sections: undefined };
+}
+
+function withAdditions(messages: Message[], { systemAddition, restoredTurns }: Rewriter) {
+  const firstTurn = messages.findIndex(({ role }) => role !== 'system');
+  const system = messages.slice(0, firstTurn < 0 ? undefined : firstTurn);
+  const turns = messages.slice(system.length);
+  if (systemAddition !== '') {
+    const last = system.pop();
+    const text = last ? `${last.text}\n\n${systemAddition}` : systemAddition;
+    system.push({ ...last, role: 'system', text });
+  }
+  return [...system, ...restoredTurns, ...turns];
+}

@@ -1,0 +1,43 @@
+/** Scripts without spaces count by character. A number keeps its decimals. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:\.\d+)?|\p{Lu}?\p{Ll}+|\p{L}+/gu;
+const ASCII_WORD = /\d+(?:\.\d+)?|[A-Z]?[a-z]+|[A-Z]+/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
+
+const FILLER = new Set(
+  `a about all also am an and any are as at be been but by can could d did do does for from had has
+  have he her here his how i if in into is it its ll m may me my of on or our re s she should so t
+  than that the their them then there these they this to us ve was we were what when which who will
+  with would you your`.split(/\s+/),
+);
+
+/** The words that carry meaning, in lower case and without their common English endings. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  for (const found of text.match(NOT_ASCII.test(text) ? WORD : ASCII_WORD) ?? []) {
+    const word = found.toLowerCase();
+    if (!FILLER.has(word)) words.push(word.length > 3 ? stem(word) : word);
+  }
+  return words;
+}
+
+function stem(word: string): string {
+  return word.replace(/(?<=\D{3})(?:ing|ed|es|e|(?<!s)s)$/, '');
+}
+
+/** One line of at most `length` characters. */
+export function excerpt(text: string, length = 80): string {
+  const line = text
+    .slice(0, length * 8)
+    .replace(/\s+/g, ' ')
+    .trim();
+  const isCut = line.length > length || text.length > length * 8;
+  return isCut
+    ? `${line
+        .slice(0, length - 1)
+        .replace(/\p{Cs}$/u, '')
+        .trimEnd()}…`
+    : line;
+}
+
+export const plural = (count: number, noun: string) =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
