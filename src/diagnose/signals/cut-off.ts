@@ -1,13 +1,33 @@
+import type { Span } from '../../trace/model';
 import type { Clue } from './clue';
-import type { Run } from './run';
+import type { Run } from './run/run';
+
+const ENDINGS = new Map([
+  ['length', 'The reply was cut off at the token limit.'],
+  ['content_filter', "The reply was stopped by the provider's content filter."],
+]);
 
 export function cutOffReplies({ spans }: Run): Clue[] {
-  return spans
-    .filter((span) => span.call?.finishReason === 'length')
-    .map((span) => ({
-      span,
-      strength: 'fault',
-      fixType: 'infrastructure',
-      sentence: 'The reply was cut off at the token limit.',
-    }));
+  const calls = spans.filter(({ kind }) => kind === 'llm');
+  return calls.flatMap((span, index): Clue[] => {
+    const sentence = ENDINGS.get(span.call?.finishReason ?? '');
+    if (sentence === undefined || wantsFewTokens(span)) return [];
+    const quote = span.call?.reply?.text.slice(-80).trim().split('\n').at(-1);
+    const isFault = !isAskedAgain(span, calls[index + 1]);
+    return [{ span, isFault, fixType: 'infrastructure', sentence, quote }];
+  });
+}
+
+/** A classifier that asks for one or two tokens ends at its limit by design. */
+function wantsFewTokens({ call }: Span): boolean {
+  const limit =
+    call?.request.parameters.max_tokens ?? call?.request.parameters.max_completion_tokens;
+  return typeof limit === 'number' && limit <= 5;
+}
+
+/** The next call repeats the request, or asks for the rest of the reply. */
+function isAskedAgain(span: Span, next: Span | undefined): boolean {
+  const [asked, askedNext] = [span, next].map((each) => each?.call?.request.messages.at(-1)?.text);
+  if (!askedNext) return false;
+  return askedNext === asked || /^(please )?(continue|go on)\b/i.test(askedNext);
 }

@@ -1,18 +1,74 @@
-import { excerpt, type Clue } from './clue';
-import type { Run } from './run';
+import type { Span } from '../../trace/model';
+import type { Clue } from './clue';
+import { runsCode, type Action } from './run/actions';
+import { failureOf, type Failure } from './run/outcome';
+import type { Run } from './run/run';
 
-export function unrecoveredErrors({ spans }: Run): Clue[] {
-  const lastSuccess = new Map<string, number>();
-  for (const [index, span] of spans.entries()) {
-    if (span.status === 'ok') lastSuccess.set(span.name, index);
+interface FailedStep {
+  span: Span;
+  failure: Failure;
+  action?: Action;
+}
+
+/** Errors that nothing made up for. Of several attempts at one step, the first is the fault. */
+export function unrecoveredErrors(run: Run): Clue[] {
+  const reported = new Set<string>();
+  return lastingFailures(run).map(({ span, failure, action }) => {
+    const isFault = !reported.has(roleOf(span));
+    reported.add(roleOf(span));
+    const quote = failure.message;
+    if (action?.caller && runsCode(action) && failure.cause !== 'service') {
+      const sentence = `Its code failed in ${action.name}, and no later attempt succeeded.`;
+      return { span: action.caller, isFault, fixType: 'prompt', sentence, quote };
+    }
+    const sentence = 'It failed, and no later attempt succeeded.';
+    return { span, isFault, fixType: fixTypeFor(failure), sentence, quote };
+  });
+}
+
+function fixTypeFor({ cause }: Failure) {
+  if (cause === 'arguments') return 'tool_schema';
+  return cause === 'unknown_tool' ? 'routing' : 'infrastructure';
+}
+
+/** Each where it began, and not in the spans that it passed through on its way up. */
+function lastingFailures({ spans, actions, isRecovered }: Run): FailedStep[] {
+  const actionOf = new Map(actions.map((action) => [action.execution, action]));
+  const internals = internalsOf(spans);
+  const laterSuccesses = new Set<string>();
+  const explained = new Set<string | null>();
+  const failed: FailedStep[] = [];
+  for (const span of spans.toReversed()) {
+    const action = actionOf.get(span);
+    const failure = action ? action.failure : failureOf(span);
+    if (span.status === 'ok') laterSuccesses.add(roleOf(span));
+    if (explained.has(span.id)) explained.add(span.parentId);
+    if (!failure || explained.has(span.id) || internals.has(span.id)) continue;
+    if (action ? isRecovered(action) : laterSuccesses.has(roleOf(span))) continue;
+    explained.add(span.parentId);
+    failed.push({ span, failure, action });
   }
-  return spans
-    .filter((span, index) => span.status === 'error' && (lastSuccess.get(span.name) ?? 0) <= index)
-    .map((span) => ({
-      span,
-      strength: 'fault',
-      fixType: 'infrastructure',
-      sentence: 'It failed, and no later attempt succeeded.',
-      quote: excerpt(span.error ?? ''),
-    }));
+  return failed.reverse();
+}
+
+/** Any model may stand in for another; other steps are retried under their own name. */
+const roleOf = ({ kind, name, toolName }: Span) => (kind === 'llm' ? kind : (toolName ?? name));
+
+/**
+ * Requests and queue reads, which fail in healthy runs too: whatever runs inside a tool or model
+ * call, and spans with no content whose parent ended well.
+ */
+function internalsOf(spans: Span[]): Set<string> {
+  const byId = new Map<string | null, Span>(spans.map((span) => [span.id, span]));
+  const internals = new Set<string>();
+  const insideStep = new Set<string>();
+  for (const { id, parentId, kind, input, output } of spans) {
+    const parent = kind === 'other' ? byId.get(parentId) : undefined;
+    if (!parent) continue;
+    const isStep = parent.kind !== 'other' && parent.kind !== 'agent';
+    if (isStep || insideStep.has(parent.id)) insideStep.add(id);
+    const isPlumbing = input === null && output === null && parent.status !== 'error';
+    if (insideStep.has(id) || isPlumbing) internals.add(id);
+  }
+  return internals;
 }

@@ -1,0 +1,88 @@
+import { isObject, type Json } from '../../trace/json';
+import { listed, type Clue } from './clue';
+import { nameWords, type Action } from './run/actions';
+import { foundNothing } from './run/outcome';
+import type { Passage } from './run/passages';
+import type { Run } from './run/run';
+
+interface Identifier {
+  action: Action;
+  field: string;
+  value: string;
+}
+
+const NAMES_A_RECORD = /^(ids?|uuid|number|no|code|ref|reference|sku|account|iban|email|to|zip)$/;
+const MAKES_A_RECORD = /^(create|add|new|insert|write|save|generate|register)$/;
+const EMAIL = /^[\w.+-]+@[\w-]+\.[\w.-]+$/;
+const DATE = /^\d{4}-\d\d-\d\d/;
+
+/** Ids and addresses in a tool's arguments that the model can only have made up. */
+export function inventedValues({ actions, passages, isRecovered }: Run): Clue[] {
+  const identifiers = actions.flatMap(identifiersIn);
+  if (identifiers.length === 0) return [];
+  const origins = originsOf(new Set(identifiers.flatMap(({ value }) => marksOf(value))), passages);
+  return identifiers.flatMap(({ action, field, value }): Clue[] => {
+    const origin = marksOf(value)
+      .map((mark) => origins.get(mark))
+      .find((passage) => passage?.side === 'output' && passage.span.kind === 'llm');
+    if (!origin || !isWhollyRecorded(origin)) return [];
+    const { name, failure, execution } = action;
+    const missed = failure !== undefined || (execution !== undefined && foundNothing(execution));
+    const mayChoose = nameWords(name).some((word) => MAKES_A_RECORD.test(word));
+    return [
+      {
+        span: origin.span,
+        isFault: missed ? !isRecovered(action) : !mayChoose,
+        fixType: 'prompt',
+        sentence: `${listed([value])}, given to ${name} as ${field}, came from no input.`,
+        quote: value,
+      },
+    ];
+  });
+}
+
+function identifiersIn(action: Action): Identifier[] {
+  const found: Identifier[] = [];
+  const pending: [string, Json | undefined][] = [['', action.args]];
+  for (const [field, value] of pending) {
+    if (Array.isArray(value)) for (const item of value) pending.push([field, item]);
+    else if (isObject(value)) for (const entry of Object.entries(value)) pending.push(entry);
+    else if (isIdentifier(field, value)) found.push({ action, field, value: String(value) });
+  }
+  return found;
+}
+
+/** Dates, amounts and free text are left out: a model is meant to work those out. */
+function isIdentifier(field: string, value: unknown): boolean {
+  if (typeof value !== 'string' && !Number.isSafeInteger(value)) return false;
+  const text = String(value);
+  if (!/^[\w#@.+-]{4,64}$/.test(text) || DATE.test(text)) return false;
+  return (
+    EMAIL.test(text) || (/\d/.test(text) && NAMES_A_RECORD.test(nameWords(field).at(-1) ?? ''))
+  );
+}
+
+/** What is left of ids and addresses however they are dressed: "#W-4821" and "w4821" agree. */
+function marksOf(text: string): string[] {
+  const ids = text.match(/\d[a-z\d]*/gi) ?? [];
+  const addresses = text.includes('@') ? (text.match(/[\w+-]{1,64}@[\w-]+/g) ?? []) : [];
+  return [...ids, ...addresses].map((mark) => mark.toLowerCase());
+}
+
+function originsOf(wanted: Set<string>, passages: Passage[]): Map<string, Passage> {
+  const origins = new Map<string, Passage>();
+  for (const passage of passages) {
+    if (origins.size === wanted.size) break;
+    for (const mark of marksOf(passage.text)) {
+      if (wanted.has(mark) && !origins.has(mark)) origins.set(mark, passage);
+    }
+  }
+  return origins;
+}
+
+/** The value may stand in a picture, or in a part of the prompt that the trace left out. */
+function isWhollyRecorded({ span: { call, input } }: Passage): boolean {
+  if (!call || call.replay.historyLost) return false;
+  const { messages } = call.request;
+  return messages.length > 0 ? messages.every(({ attachments }) => !attachments?.length) : !!input;
+}

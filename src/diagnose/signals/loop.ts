@@ -1,0 +1,46 @@
+import { asText } from '../../trace/json';
+import { lineAt, type Clue } from './clue';
+import type { Action } from './run/actions';
+import { outputText } from './run/passages';
+import type { Run } from './run/run';
+
+const LEAST_REPEATS = 3;
+
+/** The same call, again and again, with nothing new coming back. */
+export function loops({ actions }: Run): Clue[] {
+  return repeatedCalls(actions).flatMap((repeats): Clue[] => {
+    const results = repeats.map(({ execution }) => (execution ? outputText(execution) : ''));
+    const same = results.filter((result) => result === results.at(-1)).length;
+    // Polling and retries repeat a call too, but end with a different result.
+    if (same < LEAST_REPEATS) return [];
+    const [, firstRepeat] = repeats.filter((_, index) => results[index] === results.at(-1));
+    if (!firstRepeat) return [];
+    const { author, name, args } = firstRepeat;
+    return [
+      {
+        span: author,
+        isFault: true,
+        fixType: 'prompt',
+        sentence: `From here on, ${name} was called again with the same arguments: ${same} times in all, with the same result.`,
+        quote: lineAt(asText(args)),
+      },
+    ];
+  });
+}
+
+/** A loop may take turns among a few calls; the same call much later is a new question. */
+const LONGEST_CYCLE = 3;
+
+function repeatedCalls(actions: Action[]): Action[][] {
+  const groups: Action[][] = [];
+  const recent: { key: string; group: Action[] }[] = [];
+  for (const action of actions) {
+    // Without recorded arguments, different calls look alike.
+    if (action.args === null) continue;
+    const key = action.name + (action.request?.arguments ?? asText(action.args));
+    const group = recent.find((earlier) => earlier.key === key)?.group ?? [];
+    if (group.push(action) === LEAST_REPEATS) groups.push(group);
+    if (recent.push({ key, group }) > LONGEST_CYCLE) recent.shift();
+  }
+  return groups;
+}

@@ -1,0 +1,58 @@
+import { textsIn } from '../../trace/json';
+import type { Span } from '../../trace/model';
+import { lineAt, type Clue } from './clue';
+import { succeeded, type Action } from './run/actions';
+import { termKeys } from './run/fresh-terms';
+import { foundNothing } from './run/outcome';
+import { outputText } from './run/passages';
+import type { Run } from './run/run';
+
+const SEARCH_TOOL = /search|retriev/i;
+/** Comparing words is costly, so a very long run has only its latest searches compared. */
+const MOST_COMPARED = 200;
+/** Words agree when they start alike, so that "refunds" finds "refunded". */
+const STEM_LENGTH = 5;
+const FILLER =
+  /^(what|when|where|which|does|have|with|from|that|this|about|there|their|your|will|would|should|could|many|much|long|please|tell)$/;
+
+/** Retrievals that came back empty, or with nothing about what was asked. */
+export function poorRetrievals({ actions }: Run): Clue[] {
+  const searches = actions.filter(isSearch);
+  const clues: Clue[] = [];
+  let isMadeUpFor = false;
+  for (const [age, { args, execution }] of searches.toReversed().entries()) {
+    if (!execution) continue;
+    const query = textsIn(args)
+      .filter((text) => /\p{L}/u.test(text))
+      .join(' ');
+    const sentence = problemWith(execution, age < MOST_COMPARED ? query : '');
+    if (sentence === undefined) isMadeUpFor = true;
+    else {
+      const quote = lineAt(query);
+      clues.push({ span: execution, isFault: !isMadeUpFor, fixType: 'retrieval', sentence, quote });
+    }
+  }
+  return clues.reverse();
+}
+
+function isSearch(action: Action): boolean {
+  const isNamedSo = action.execution?.kind === 'retrieval' || SEARCH_TOOL.test(action.name);
+  return isNamedSo && succeeded(action);
+}
+
+function problemWith(execution: Span, query: string): string | undefined {
+  if (foundNothing(execution)) return 'The search found nothing.';
+  if (query === '' || !isUnrelated(outputText(execution), query)) return undefined;
+  return 'What the search found shares no word with its query.';
+}
+
+function isUnrelated(found: string, query: string): boolean {
+  // Scripts that are written without spaces have no words to compare.
+  const words = [...termKeys(query)].filter(
+    (word) => /^\p{Ll}+$/u.test(word) && !FILLER.test(word),
+  );
+  const isProse = /(\p{L}+ ){5}/u.test(found.slice(0, 1000));
+  if (words.length < 2 || !isProse) return false;
+  const text = found.toLowerCase();
+  return !words.some((word) => text.includes(word.slice(0, STEM_LENGTH)));
+}

@@ -1,0 +1,94 @@
+import type { ToolCall } from '../../../trace/conversation';
+import { asText, type Json } from '../../../trace/json';
+import type { Span, Trace } from '../../../trace/model';
+import { failureOf, type Failure } from './outcome';
+
+/** One use of a tool or retriever. A trace may record the request, the execution or both. */
+export interface Action {
+  name: string;
+  /** Decoded where they are JSON. */
+  args: Json;
+  /** The model call that asked for it. */
+  caller?: Span;
+  request?: ToolCall;
+  execution?: Span;
+  /** The span that chose the arguments: the caller, where the trace has one. */
+  author: Span;
+  failure?: Failure;
+}
+
+/** In the order in which they were asked for. */
+export function actionsOf(trace: Trace): Action[] {
+  const callers = callersOf(trace);
+  const actions: Action[] = [];
+  let awaited: Action[] = [];
+  const awaitedById = new Map<string, Action>();
+  for (const span of trace.spans) {
+    const requested = (span.call?.reply?.toolCalls ?? []).map((call) => requestOf(span, call));
+    if (requested.length > 0) awaited = requested;
+    for (const action of requested) {
+      actions.push(action);
+      awaitedById.set(action.request.id, action);
+    }
+    if (span.kind !== 'tool' && span.kind !== 'retrieval') continue;
+
+    const name = span.toolName ?? span.name;
+    const fits = (action?: Action) => action?.name === name && !action.execution;
+    const byId = span.toolCallId ? awaitedById.get(span.toolCallId) : undefined;
+    const asked = fits(byId) ? byId : awaited.find(fits);
+    const outcome = { execution: span, failure: failureOf(span) };
+    if (asked) Object.assign(asked, outcome);
+    else {
+      const caller = callers.get(span.id);
+      actions.push({ name, args: span.input, caller, author: caller ?? span, ...outcome });
+    }
+  }
+  return actions;
+}
+
+function requestOf(caller: Span, request: ToolCall) {
+  return { name: request.name, args: decoded(request.arguments), caller, request, author: caller };
+}
+
+function decoded(text: string): Json {
+  try {
+    return text.trim() === '' ? {} : JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** For each span, the model call that chose to run it, or else whose reply was all of its input. */
+function callersOf({ spans, edges }: Trace): Map<string, Span> {
+  const calls = new Map(spans.filter(({ kind }) => kind === 'llm').map((span) => [span.id, span]));
+  const callers = new Map<string, Span>();
+  for (const [index, { id, input }] of spans.entries()) {
+    const before = spans[index - 1];
+    if (before?.kind !== 'llm' || typeof input !== 'string') continue;
+    if (input === (before.call?.reply?.text ?? asText(before.output))) callers.set(id, before);
+  }
+  for (const { from, to, kind } of edges) {
+    const caller = kind === 'control' ? calls.get(from) : undefined;
+    if (caller) callers.set(to, caller);
+  }
+  return callers;
+}
+
+/** Whether it is known to have run without an error. */
+export function succeeded({ execution, failure }: Action): boolean {
+  return !failure && (execution?.status === 'ok' || execution?.status === 'handoff');
+}
+
+/** The words of a tool's name, whichever case it is written in. */
+export function nameWords(name: string): string[] {
+  const spaced = name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase();
+  return spaced.match(/[\p{L}\d]+/gu) ?? [];
+}
+
+const CODE_ARGUMENT = /^(code|script|command|cmd|sql)$/i;
+
+/** Whether its input is a program that the model wrote. */
+export function runsCode({ args }: Action): boolean {
+  if (typeof args === 'string') return args.includes('```');
+  return Object.keys(args ?? {}).some((key) => CODE_ARGUMENT.test(key));
+}

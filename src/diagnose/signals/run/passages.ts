@@ -1,0 +1,55 @@
+import { textsIn, type Json } from '../../../trace/json';
+import type { Span, Trace } from '../../../trace/model';
+
+/** A text that a span was given or that it produced. */
+export interface Passage {
+  span: Span;
+  side: 'input' | 'output';
+  text: string;
+}
+
+/** The run's texts in the order in which they appeared. A repeated history is listed once. */
+export function passagesOf({ spans }: Trace): Passage[] {
+  const wrappers = wrappersAmong(spans);
+  const seen = new Set<object>();
+  const passages: Passage[] = [];
+  for (const span of spans) {
+    const add = (side: Passage['side'], text: string) => {
+      if (text !== '') passages.push({ span, side, text });
+    };
+    const { messages = [], tools = [] } = span.call?.request ?? {};
+    for (const tool of tools) {
+      if (!seen.has(tool)) add('input', plain([tool.description ?? '', tool.parameters ?? null]));
+      seen.add(tool);
+    }
+    for (const message of messages) {
+      if (!seen.has(message)) add('input', message.text);
+      seen.add(message);
+    }
+    if (messages.length === 0) add('input', plain(span.input));
+    // A wrapper comes before its children, but its output only repeats what they went on to make.
+    if (!wrappers.has(span.id)) add('output', outputText(span));
+  }
+  return passages;
+}
+
+export function outputText({ call, documents, output }: Span): string {
+  if (documents?.length) return documents.map(({ text }) => text).join('\n');
+  if (!call?.reply) return plain(output);
+  const { text, toolCalls } = call.reply;
+  return toolCalls ? [text, ...toolCalls.map((asked) => asked.arguments)].join('\n').trim() : text;
+}
+
+function plain(value: Json): string {
+  return typeof value === 'string' ? value : textsIn(value).join('\n');
+}
+
+/** The ids of spans that have a model call, tool or retrieval somewhere beneath them. */
+function wrappersAmong(spans: Span[]): Set<string> {
+  const wrappers = new Set<string>();
+  for (const { id, parentId, kind } of spans.toReversed()) {
+    const isStep = kind !== 'other' && kind !== 'agent';
+    if (parentId !== null && (isStep || wrappers.has(id))) wrappers.add(parentId);
+  }
+  return wrappers;
+}

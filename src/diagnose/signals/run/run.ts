@@ -1,0 +1,28 @@
+import type { Span, Trace } from '../../../trace/model';
+import { actionsOf, type Action } from './actions';
+import { freshTermsOf, type Contribution } from './fresh-terms';
+import { passagesOf, type Passage } from './passages';
+import { recoveredAmong } from './recovery';
+
+/** What several signals need to know about a trace, worked out once. */
+export interface Run {
+  spans: Span[];
+  actions: Action[];
+  /** Whether a later action made up for this one. */
+  isRecovered: (action: Action) => boolean;
+  passages: Passage[];
+  /** In a very long run, only of its last part. */
+  contributions: Contribution[];
+}
+
+export function describeRun(trace: Trace): Run {
+  const actions = actionsOf(trace);
+  const passages = passagesOf(trace);
+  return {
+    spans: trace.spans,
+    actions,
+    isRecovered: recoveredAmong(actions),
+    passages,
+    contributions: freshTermsOf(passages),
+  };
+}
