@@ -1,3 +1,6 @@
+import { CulpritError } from '../errors';
+import { endpointBeside, endpointFromEnvironment } from '../library/endpoints';
+import type { Endpoint } from '../model/port';
 import type { CommonOptions } from '../library/options';
 import type { Flags, FlagValues } from './flags';
 
@@ -5,7 +8,7 @@ export const sharedFlags: Flags = {
   trace: { value: 'ID', help: 'one run in a file of many' },
   workspace: { value: 'DIR', help: "where the agent's source is (default: the current folder)" },
   'run-dir': { value: 'DIR', help: 'where runs are saved (default: .culprit)' },
-  'base-url': { value: 'URL', help: "the agent's model endpoint" },
+  'base-url': { value: 'URL', help: "the agent's model endpoint, or a provider's name" },
   model: { value: 'NAME', help: 'a model, or provider/model (default: the recorded one)' },
   'judge-base-url': { value: 'URL', help: "the critic and judge's endpoint (default: --base-url)" },
   'judge-model': { value: 'NAME', help: 'the critic and judge (default: --model)' },
@@ -16,12 +19,26 @@ export const sharedFlags: Flags = {
 };
 
 export function commonOptions(flags: FlagValues, signal: AbortSignal): CommonOptions {
-  const baseUrl = flags.text('base-url') ?? 'https://api.openai.com/v1';
+  const agent = { baseUrl: flags.text('base-url'), model: flags.text('model') };
+  const judge = { baseUrl: flags.text('judge-base-url'), model: flags.text('judge-model') };
+  const isJudgeApart = judge.baseUrl !== undefined || judge.model !== undefined;
+  const timeoutMs = requestTimeoutMs(flags);
+  const timed = (endpoint: Endpoint | undefined) => endpoint && { ...endpoint, timeoutMs };
   return {
     trace: flags.text('trace'),
     workspace: flags.text('workspace'),
     runDir: flags.text('run-dir'),
-    endpoint: { baseUrl, model: flags.text('model'), apiKey: process.env.OPENAI_API_KEY },
+    endpoint: timed(endpointFromEnvironment(agent)),
+    analysis: isJudgeApart
+      ? timed(endpointBeside(agent, judge, 'CULPRIT_JUDGE_API_KEY'))
+      : undefined,
     signal,
   };
+}
+
+function requestTimeoutMs(flags: FlagValues): number | undefined {
+  const seconds = flags.number('request-timeout');
+  if (seconds === undefined) return undefined;
+  if (seconds > 0) return Math.ceil(seconds * 1000);
+  throw new CulpritError('usage', `--request-timeout takes seconds above 0, not "${seconds}".`);
 }

@@ -6,6 +6,10 @@ export interface Endpoint {
   baseUrl: string;
   /** The key given for this very endpoint. */
   apiKey?: string;
+  /** What to tell the user when the key is refused, such as "Set GROQ_API_KEY." */
+  keyAdvice?: string;
+  /** Given for this very endpoint, and as secret as the key. */
+  headers?: Record<string, string>;
   /** Takes the place of the model that a request names. */
   model?: string;
   /** The deadline for one request. */
@@ -34,7 +38,8 @@ export interface ChatModel {
   maxInputTokens?: number;
   /**
    * Rejects with a `CulpritError`: of kind `attempt` when another request might work, and of kind
-   * `model` when none can (a bad key, no credit, a server that cuts prompts short).
+   * `model` when none can (a bad key, no credit, a server that cuts prompts short). Once the signal
+   * aborts, it rejects with the signal's reason.
    */
   complete(request: ModelRequest, options?: CompletionOptions): Promise<Completion>;
 }

@@ -1,0 +1,120 @@
+import { codeOf, CulpritError, messageOf } from '../errors';
+import type { JsonObject } from '../trace/json';
+import { addressOf, isLoopback, parseBaseUrl } from './address';
+import type { Endpoint } from './port';
+
+const DEFAULT_TIMEOUT_MS = 240_000;
+/** Node's own fetch stops waiting for headers after this long, whatever it is told. */
+const BUILT_IN_FETCH_LIMIT_MS = 300_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const PROXY_VARIABLES = ['https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY'];
+const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|E(HOST|NET)UNREACH)$|CERT|SSL|TLS|SIGNATURE/;
+
+/** What the server said, or with status 0, why the connection broke. */
+export interface HttpReply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** Sends one request, once: a POST when it has a body. */
+export type Transport = (
+  path: string,
+  body: JsonObject | undefined,
+  signal: AbortSignal | undefined,
+) => Promise<HttpReply>;
+
+export function createTransport(endpoint: Endpoint): Transport {
+  const timeoutMs = Math.min(endpoint.timeoutMs ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMER_MS);
+  const headers = headersFor(endpoint);
+  let client: ReturnType<typeof createClient> | undefined;
+
+  return async (path, body, signal) => {
+    const openai = await (client ??= createClient(endpoint, headers, timeoutMs));
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const abort = () => stop.abort();
+    const deadline = setTimeout(abort, timeoutMs);
+    signal?.addEventListener('abort', abort);
+    try {
+      const options = { signal: stop.signal };
+      const sent = body ? openai.post(path, { ...options, body }) : openai.get(path, options);
+      const response = await sent.asResponse();
+      const status = Number(response.headers.get(STATUS_HEADER));
+      return { status, headers: response.headers, text: await response.text() };
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (stop.signal.aborted) throw tooSlow(endpoint, timeoutMs);
+      return brokenConnection(endpoint, error);
+    } finally {
+      clearTimeout(deadline);
+      signal?.removeEventListener('abort', abort);
+    }
+  };
+}
+
+/** The SDK discards most of an error's body, so every reply reaches it as a 200 with this. */
+const STATUS_HEADER = 'x-culprit-status';
+
+async function createClient(endpoint: Endpoint, headers: Headers, timeoutMs: number) {
+  const { OpenAI } = await import('openai');
+  const send = await chooseFetch(endpoint, timeoutMs);
+  return new OpenAI({
+    baseURL: addressOf(endpoint.baseUrl),
+    defaultQuery: Object.fromEntries(parseBaseUrl(endpoint.baseUrl).searchParams),
+    apiKey: 'replaced below',
+    maxRetries: 0,
+    timeout: LONGEST_TIMER_MS,
+    logLevel: 'off',
+    // The SDK's headers are replaced whole, as it adds the environment's to any endpoint.
+    fetch: async (url, init) => {
+      const response = await send(url, { ...init, headers, redirect: 'manual' });
+      const received = [...response.headers, [STATUS_HEADER, String(response.status)]];
+      return new Response(await response.text(), { headers: Object.fromEntries(received) });
+    },
+  });
+}
+
+function headersFor({ apiKey, headers, keyAdvice = '' }: Endpoint): Headers {
+  const key = apiKey?.trim();
+  try {
+    return new Headers({
+      accept: 'application/json',
+      'content-type': 'application/json',
+      ...(key && { authorization: `Bearer ${key}` }),
+      ...headers,
+    });
+  } catch {
+    // The original error would quote the key.
+    const problem = 'The key or a custom header holds a character that HTTP does not allow.';
+    throw new CulpritError('usage', `${problem} ${keyAdvice}`.trim());
+  }
+}
+
+/** The built-in fetch comes first: it loads faster, and VS Code gives it the user's proxy. */
+async function chooseFetch({ baseUrl }: Endpoint, timeoutMs: number): Promise<typeof fetch> {
+  const isProxied = !isLoopback(baseUrl) && PROXY_VARIABLES.some((name) => process.env[name]);
+  if (!isProxied && timeoutMs <= BUILT_IN_FETCH_LIMIT_MS) return fetch;
+  const undici = await import('undici');
+  const patient = { headersTimeout: 0, bodyTimeout: 0 };
+  const dispatcher = isProxied ? new undici.EnvHttpProxyAgent(patient) : new undici.Agent(patient);
+  // undici's fetch is Node's, but its types are a separate copy.
+  const send = undici.fetch as (url: unknown, init: unknown) => Promise<unknown>;
+  return (url, init) => send(url, { ...init, dispatcher }) as Promise<Response>;
+}
+
+function tooSlow({ baseUrl }: Endpoint, timeoutMs: number): CulpritError {
+  const problem = `${addressOf(baseUrl)} did not answer within ${timeoutMs / 1000} seconds.`;
+  return new CulpritError('attempt', `${problem} If the model is slow, raise the request timeout.`);
+}
+
+function brokenConnection({ baseUrl }: Endpoint, error: unknown): HttpReply {
+  let cause = error;
+  while (cause instanceof Error && cause.cause) cause = cause.cause;
+  const code = codeOf(cause) ?? '';
+  if (!UNREACHABLE.test(code)) return { status: 0, headers: new Headers(), text: messageOf(cause) };
+  throw new CulpritError(
+    'model',
+    `Cannot reach ${addressOf(baseUrl)} (${code}). Check the URL, and that the server is running.`,
+  );
+}
