@@ -1,8 +1,8 @@
 import { textsIn } from '../../trace/json';
 import type { Span } from '../../trace/model';
+import { wordsOf } from '../../trace/words';
 import { lineAt, type Clue } from './clue';
 import { succeeded, type Action } from './run/actions';
-import { termKeys } from './run/fresh-terms';
 import { foundNothing } from './run/outcome';
 import { outputText } from './run/passages';
 import type { Run } from './run/run';
@@ -10,10 +10,6 @@ import type { Run } from './run/run';
 const SEARCH_TOOL = /search|retriev/i;
 /** Comparing words is costly, so a very long run has only its latest searches compared. */
 const MOST_COMPARED = 200;
-/** Words agree when they start alike, so that "refunds" finds "refunded". */
-const STEM_LENGTH = 5;
-const FILLER =
-  /^(what|when|where|which|does|have|with|from|that|this|about|there|their|your|will|would|should|could|many|much|long|please|tell)$/;
 
 /** Retrievals that came back empty, or with nothing about what was asked. */
 export function poorRetrievals({ actions }: Run): Clue[] {
@@ -47,12 +43,10 @@ function problemWith(execution: Span, query: string): string | undefined {
 }
 
 function isUnrelated(found: string, query: string): boolean {
-  // Scripts that are written without spaces have no words to compare.
-  const words = [...termKeys(query)].filter(
-    (word) => /^\p{Ll}+$/u.test(word) && !FILLER.test(word),
-  );
-  const isProse = /(\p{L}+ ){5}/u.test(found.slice(0, 1000));
-  if (words.length < 2 || !isProse) return false;
+  // Only prose can be judged so: a list of records need not repeat what was asked.
+  const isProse = /(?: \p{L}+){5}/u.test(found.slice(0, 1000));
+  const words = wordsOf(query).filter((word) => word.length > 2);
+  if (!isProse || words.length < 2) return false;
   const text = found.toLowerCase();
-  return !words.some((word) => text.includes(word.slice(0, STEM_LENGTH)));
+  return !words.some((word) => text.includes(word));
 }

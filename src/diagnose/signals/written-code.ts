@@ -2,11 +2,15 @@ import type { Clue } from './clue';
 import { runsCode } from './run/actions';
 import type { Run } from './run/run';
 
-/** Code that a model wrote decides the result, and a run that ends without error may be wrong. */
+/** Code that a model wrote may run without an error and still be wrong. */
 export function writtenCode({ actions }: Run): Clue[] {
-  return actions.flatMap((action): Clue[] => {
-    if (!action.caller || !runsCode(action)) return [];
-    const sentence = `It wrote the code that ${action.name} ran.`;
-    return [{ span: action.caller, isFault: false, fixType: 'prompt', sentence }];
-  });
+  const programs = actions.filter((action) => action.caller && runsCode(action));
+  // The first program sets the approach; later ones mostly mend or check it.
+  return programs.map(({ author, name }, index) => ({
+    span: author,
+    isFault: false,
+    share: index === 0 ? 1 : 0.5,
+    fixType: 'prompt',
+    sentence: `It wrote ${index === 0 ? 'the first ' : ''}code that ${name} ran.`,
+  }));
 }

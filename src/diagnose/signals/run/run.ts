@@ -1,6 +1,6 @@
 import type { Span, Trace } from '../../../trace/model';
 import { actionsOf, type Action } from './actions';
-import { freshTermsOf, type Contribution } from './fresh-terms';
+import { contributionsOf, type Contribution } from './contributions';
 import { passagesOf, type Passage } from './passages';
 import { recoveredAmong } from './recovery';
 
@@ -23,6 +23,6 @@ export function describeRun(trace: Trace): Run {
     actions,
     isRecovered: recoveredAmong(actions),
     passages,
-    contributions: freshTermsOf(passages),
+    contributions: contributionsOf(passages),
   };
 }
