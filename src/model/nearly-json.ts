@@ -9,7 +9,7 @@ const FENCED = /^[ \t]*```\w*[ \t]*\r?\n([^]*?)\n[ \t]*```/gm;
  * line breaks are mended. An object that never closes is not, since its end would be our invention.
  */
 export function objectsIn(reply: string): unknown[] {
-  const whole = parsed(reply, JSON.parse);
+  const whole = parsed(reply, JSON.parse).flat();
   if (whole.length > 0) return whole;
   const answer = withoutThinking(reply);
   const fenced = [...answer.matchAll(FENCED)].map(([, block = '']) => block).reverse();
@@ -29,8 +29,10 @@ function parsed(text: string, parse: (text: string) => unknown): unknown[] {
 
 /** Some chat templates write the opening tag themselves, so only the closing one shows. */
 function withoutThinking(reply: string): string {
-  const answer = reply.replace(/^[^]*?<\/think(ing)?>/, '');
-  return /^\s*<think(ing)?>/.test(answer) ? '' : answer;
+  const isOpened = /^\s*<think(ing)?>/.test(reply);
+  const end = (isOpened ? /<\/think(ing)?>/ : /<\/think>(?=[\r\n{`])/).exec(reply);
+  if (end) return reply.slice(end.index + end[0].length);
+  return isOpened ? '' : reply;
 }
 
 /** The outermost stretches between matching braces. */
