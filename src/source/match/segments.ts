@@ -1,0 +1,60 @@
+import { holesIn } from '../templates/holes';
+import type { HoleKind } from '../templates/holes';
+import type { Template } from '../templates/template';
+import { keyOf, lettersOf } from './letters';
+import type { Letters } from './letters';
+
+/** What a segment borders on: a hole, or the edge of its template. */
+export type Joint = HoleKind | 'edge';
+
+/** The words of a template between two holes. Wherever it was sent, it was sent whole. */
+export interface Segment {
+  template: Template;
+  /** Its place among the segments of its file. */
+  index: number;
+  /** Where it stands in the template's text. */
+  start: number;
+  end: number;
+  key: string;
+  before: Joint;
+  after: Joint;
+  letters?: Letters;
+}
+
+export const takesText = (joint: Joint) => joint === 'value' || joint === 'branch';
+
+export function segmentsOf(templates: Template[]): Segment[] {
+  const segments: Segment[] = [];
+  for (const template of templates) {
+    const { text } = template;
+    const close = { start: text.length, end: text.length, kind: 'edge' as const };
+    let last: Segment | undefined;
+    let joint: Joint = 'edge';
+    let start = 0;
+    for (const hole of [...holesIn(text), close]) {
+      const key = keyOf(text.slice(start, hole.start));
+      if (key !== '') {
+        const index = segments.length;
+        last = { template, index, start, end: hole.start, key, before: joint, after: 'edge' };
+        segments.push(last);
+        joint = 'edge';
+      }
+      joint = merged(joint, hole.kind);
+      if (last) last.after = joint;
+      start = hole.end;
+    }
+  }
+  return segments;
+}
+
+/** Holes with no words between them allow whatever either does. */
+function merged(a: Joint, b: Joint): Joint {
+  if (a === 'edge') return b;
+  return b === 'edge' || a === b ? a : 'branch';
+}
+
+/** Worked out on demand, because few segments ever match. */
+export function lettersIn(segment: Segment): Letters {
+  segment.letters ??= lettersOf(segment.template.text.slice(segment.start, segment.end));
+  return segment.letters;
+}

@@ -1,0 +1,64 @@
+import { readCode } from './code';
+import { readEscape } from './escapes';
+import { curly, javascript, json, python, scripting, toml } from './languages';
+import type { Language } from './languages';
+import { readCells } from './notebook';
+import { append, emptyTemplate, PLAIN } from './template';
+import type { Template } from './template';
+import { readYaml } from './yaml';
+
+type Reader = (source: string) => Template[];
+
+const code = (language: Language) => (source: string) => readCode(source, language);
+
+/** Also as raw text: for heredocs, JSX, and data files that are sent whole. */
+const andRaw = (read: Reader) => (source: string) => [...read(source), readRaw(source)];
+
+const READERS: [RegExp, Reader][] = [
+  [/\.py[iw]?$/, code(python)],
+  [/\.[cm]?[jt]s$/, code(javascript)],
+  [/\.([jt]sx|vue|svelte|astro)$/, andRaw(code(javascript))],
+  [/\.(json[c5l]?|ndjson)$/, andRaw(code(json))],
+  [/\.toml$/, andRaw(code(toml))],
+  [/\.ya?ml$/, andRaw(readYaml)],
+  [/\.ipynb$/, readNotebook],
+  [/\.(go|java|kts?|scala|groovy|cs|fs|rs|swift|dart|c|cc|cpp|h|hpp)$/, andRaw(code(curly))],
+  [/\.(rb|php|pl|exs?|r|jl|sh|bash|ps1)$/, andRaw(code(scripting))],
+];
+
+/** The texts that a file could put into a prompt. */
+export function readTemplates(file: string, source: string): Template[] {
+  const read = READERS.find(([name]) => name.test(file.toLowerCase()))?.[1];
+  return read ? read(source) : [readPlain(source)];
+}
+
+function readPlain(source: string): Template {
+  const template = emptyTemplate(0);
+  append(template, source, { start: 0, end: source.length }, PLAIN);
+  return template;
+}
+
+const COMMENT_LINE_OR_ESCAPE = /^[ \t]*(?:#|\/\/).*|\/\*\s[^]*?\*\/|\\[nrtu]/gm;
+
+function readRaw(source: string): Template {
+  const template: Template = { ...emptyTemplate(0), kind: 'raw' };
+  let from = 0;
+  for (const { 0: found, index: start } of source.matchAll(COMMENT_LINE_OR_ESCAPE)) {
+    const skipped = { text: '', end: start + found.length };
+    const { text, end } = found.startsWith('\\') ? readEscape(source, start) : skipped;
+    append(template, source.slice(from, start), { start: from, end: start }, PLAIN);
+    append(template, text, { start, end }, PLAIN);
+    from = end;
+  }
+  append(template, source.slice(from), { start: from, end: source.length }, PLAIN);
+  return template;
+}
+
+function readNotebook(notebook: string): Template[] {
+  const language = /"language":\s*"(?:type|java)script"/.test(notebook) ? javascript : python;
+  return readCells(notebook)
+    .filter(({ isCode }) => isCode)
+    .flatMap(({ source }) =>
+      readCode(source.text, language).map((template) => ({ ...template, within: source })),
+    );
+}
