@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { ChatModel, Endpoint } from '../../model/port';
+import { createKeys, endpointOf } from './keys';
+import { savedChoice, type Role } from './settings';
+
+/**
+ * The user's models. One that is needed but not set opens "Choose Model", and is undefined if the
+ * user backs out. All are undefined in an untrusted workspace.
+ */
+export function createModels(context: vscode.ExtensionContext, log: vscode.LogOutputChannel) {
+  const keys = createKeys(context.secrets);
+
+  async function choose(role?: Role): Promise<boolean> {
+    if (!vscode.workspace.isTrusted) {
+      const message = 'Nothing is sent in Restricted Mode. Trust this workspace to choose a model.';
+      void vscode.window.showWarningMessage(message);
+      return false;
+    }
+    const { chooseModel } = await import('./choose');
+    return chooseModel(keys, log, role);
+  }
+
+  async function savedEndpoint(role: Role): Promise<Endpoint | undefined> {
+    const { baseUrl, model } = savedChoice(role) ?? {};
+    if (baseUrl === undefined || !vscode.workspace.isTrusted) return undefined;
+    return endpointOf(baseUrl, await keys.get(baseUrl), model);
+  }
+
+  async function savedAnalysis(): Promise<Endpoint | ChatModel | undefined> {
+    const choice = savedChoice('analysis');
+    if (!choice || choice.baseUrl || !vscode.workspace.isTrusted) return savedEndpoint('analysis');
+    const { findLanguageModel } = await import('./language-model');
+    return findLanguageModel(choice.model);
+  }
+
+  async function savedOrChosen<Model>(role: Role, saved: () => Promise<Model | undefined>) {
+    return (await saved()) ?? ((await choose(role)) ? saved() : undefined);
+  }
+
+  async function forgetKeys(): Promise<void> {
+    const addresses = await keys.forgetAll();
+    const forgotten = `Culprit has forgotten its keys for ${addresses.join(', ')}.`;
+    void vscode.window.showInformationMessage(
+      addresses.length > 0 ? forgotten : 'Culprit holds no keys.',
+    );
+  }
+
+  context.subscriptions.push(
+    vscode.commands.registerCommand('culprit.chooseModel', () => choose()),
+    vscode.commands.registerCommand('culprit.forgetKeys', forgetKeys),
+  );
+
+  return {
+    replayEndpoint: () => savedOrChosen('replay', () => savedEndpoint('replay')),
+    analysis: () => savedOrChosen('analysis', savedAnalysis),
+    /** Optional, so it is never asked for. */
+    embeddings: () => savedEndpoint('embeddings'),
+  };
+}
