@@ -4,6 +4,7 @@ import { addressOf } from './address';
 import { createExchange } from './exchange';
 import { explainFault } from './fault';
 import type { Embedder, Endpoint } from './port';
+import { maskSecrets } from './secrets';
 
 /** The most that Hugging Face's embedding server takes by default; others take more. */
 const BATCH_SIZE = 32;
@@ -19,13 +20,21 @@ const replySchema = v.object({
   ),
 });
 
+/** Servers refuse empty input, and half a surrogate pair. */
+function inputOf(text: string): string {
+  return (
+    maskSecrets(text)
+      .slice(0, LONGEST_TEXT)
+      .replace(/\p{Cs}/gu, '') || ' '
+  );
+}
+
 /** Long texts are embedded by their beginning. */
 export function connectEmbeddings(endpoint: Endpoint): Embedder {
   const exchange = createExchange(endpoint);
 
   async function embedBatch(texts: string[], signal: AbortSignal | undefined) {
-    // Empty input is refused, and so is half a surrogate pair.
-    const input = texts.map((text) => text.slice(0, LONGEST_TEXT).replace(/\p{Cs}/gu, '') || ' ');
+    const input = texts.map(inputOf);
     const request = { model: endpoint.model, input, encoding_format: 'float' };
     const answer = await exchange('/embeddings', request, signal);
     if (answer.fault) throw explainFault(answer.fault, endpoint);

@@ -23,6 +23,12 @@ test('embeds in batches, and keeps the order', async () => {
   expect(server.requests.map(({ body }) => body.input.length)).toEqual([32, 32, 6]);
 });
 
+test('sends no secret, no empty text and no half of a character', async () => {
+  const server = await embeddingServer();
+  await connectEmbeddings(server)(['password: "tidepool"', '', `${'a'.repeat(3999)}🚢`]);
+  expect(server.requests[0].body.input).toEqual(['password: "[secret]"', ' ', 'a'.repeat(3999)]);
+});
+
 test('refuses a reply with a vector missing', async () => {
   const server = await serveInTurn({ body: { data: [{ index: 0, embedding: [1] }] } });
   await expect(connectEmbeddings(server)(['a', 'b'])).rejects.toThrow('one vector for each');

@@ -13,7 +13,8 @@ async function complete(parts: Partial<ModelRequest>, usage: object | undefined)
 
 test.each<[string, Partial<ModelRequest>, number]>([
   ['a short window', saying(prose), 200],
-  ['half the prompt', saying(prose), 540],
+  ['two thirds of the prompt', saying(prose), 720],
+  ['JSON', saying(JSON.stringify(Array(300).fill({ pier: 4, at: '09:40' }))), 1024],
   ['tool descriptions', { tools: [{ name: 'ferry', description: prose }] }, 200],
   ['Chinese', saying('夜间渡轮从北码头出发。'.repeat(400)), 512],
 ])('truncation gives no reply: %s', async (_, parts, prompt_tokens) => {
@@ -25,6 +26,7 @@ test.each<[string, Partial<ModelRequest>, number]>([
 
 test.each<[string, Partial<ModelRequest>, object | undefined]>([
   ['a token for each word', saying(prose), { prompt_tokens: 960 }],
+  ['a quarter of the characters', saying('渡轮 a 1, '.repeat(900)), { prompt_tokens: 1800 }],
   ['no usage', saying(prose), undefined],
   ['a usage of zero', saying(prose), { prompt_tokens: 0 }],
   ['cache reads counted apart', saying(prose), { prompt_tokens: 9, cache_read_input_tokens: 1070 }],
