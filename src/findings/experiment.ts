@@ -28,6 +28,8 @@ export interface Rerun {
   applied: boolean;
   /** The tool calls that a replayed call ended on. */
   toolCalls?: ToolCall[];
+  /** It ended on a tool call whose result was never recorded, so it could not go on. */
+  isUnfinished?: boolean;
   trace?: Trace;
   tokens?: number;
   /** How this differed from the recorded run other than by the Change, as sentences. */
@@ -57,6 +59,7 @@ export interface Judge {
   claim?: string;
   /** Undefined when the output cannot be judged. */
   judge(output: string, signal?: AbortSignal): Promise<Judgement | undefined>;
+  close?(): Promise<void>;
 }
 
 /** An investigation's paid-for steps, saved as each one ends so that none is ever repeated. */

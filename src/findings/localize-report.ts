@@ -80,6 +80,8 @@ export interface RerunRecord {
   /** Null when it failed, did not apply or could not be judged; `problem` says which. */
   outcome: Outcome | null;
   problem?: string;
+  /** An earlier call chose a tool call that the run had not made. */
+  new_choice?: boolean;
   output: string;
   tokens: number;
   approximations?: string[];

@@ -4,6 +4,8 @@ import { CulpritError } from '../errors';
 import { readTraceFile } from '../formats/read';
 import type { Trace, TraceFile } from '../trace/model';
 
+export { readTraceFile };
+
 /** One run of a trace file, ready to investigate. */
 export interface OpenedTrace {
   /** Absolute. */

@@ -4,7 +4,7 @@ import type { Edge, Span, Trace } from './model';
 export interface TraceLookup {
   span(id: string): Span | undefined;
   /** A span's place in execution order. */
-  position(id: string): number;
+  position: (id: string) => number;
   /** Control and data edges only. */
   edgesInto(id: string): readonly Edge[];
   edgesFrom(id: string): readonly Edge[];

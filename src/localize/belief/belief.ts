@@ -1,0 +1,142 @@
+import { asSet, type Hunt, sum, type UnitSet } from '../proof/hunt';
+import { type Explanation, explanationsFor, type Pool } from './explanations';
+import { neededChances } from './needed';
+import { likelihoods, type Noise } from './noise';
+import type { Trials } from './trials';
+
+export type Weighed = Explanation & { chance: number };
+
+/** What the runs so far suggest. It guides the search, and is never itself evidence. */
+export interface Belief {
+  /** Likeliest first. */
+  explanations: Weighed[];
+  /** Each unit's prior weight, lowered by its chance of being needed. */
+  weights: Float64Array;
+  needed: Float64Array;
+  /** Each unit's chance of having a part in the cause. */
+  suspicion: Float64Array;
+  noises: Noise[];
+  chanceOfNothing: number;
+  /** The chance that changing just these units is the smallest cure. */
+  chanceOf(units: UnitSet): number;
+  /** The likeliest smallest cure. */
+  best: { units: UnitSet; chance: number; isGroup: boolean };
+}
+
+const NEGLIGIBLE = 1e-7;
+
+export function believe(hunt: Hunt, record: Trials, ruledOut: ReadonlySet<UnitSet>): Belief {
+  const needed = neededChances(hunt.units, record.trials);
+  const raw = Float64Array.from(
+    hunt.units,
+    ({ weight }, unit) => weight * (1 - (needed[unit] ?? 0)),
+  );
+  const total = raw.reduce((a, b) => a + b, 0);
+  const weights = raw.map((weight) => weight / total);
+  const weightOf = (unit: number) => weights[unit] ?? 0;
+  const pools = record.cohorts().map((cohort): Pool => {
+    const moment = (power: number) => sum(cohort.members.map((unit) => weightOf(unit) ** power));
+    return { ...cohort, moments: [moment(1), moment(2), moment(3)] };
+  });
+  const groups = groupShares(hunt, weights, needed).filter(({ units }) => !ruledOut.has(units));
+
+  const count = (outcome: 'fixed' | 'same') => sum(record.trials.map((trial) => trial[outcome]));
+  const fit = likelihoods({ fixed: count('fixed'), same: count('same') }, hunt.deterministic);
+  const all = explanationsFor({ trials: record.trials, pools, groups });
+  const support = all.map(({ prior, cured }) => prior * fit.of(cured));
+  const allSupport = sum(support);
+  const explanations = all
+    .flatMap((explanation, index) => {
+      const chance = (support[index] ?? 0) / allSupport;
+      return chance > NEGLIGIBLE ? [{ ...explanation, chance }] : [];
+    })
+    .sort((a, b) => b.chance - a.chance);
+
+  const curesAlone = spread(explanations.filter(isCuredByOne), weights);
+  const chanceOf = (units: UnitSet) =>
+    units.length === 1
+      ? (curesAlone[units[0] ?? -1] ?? 0)
+      : sum(explanations.map((one) => one.chance * shareOf(units, one, weights)));
+  const topUnit = curesAlone.indexOf(curesAlone.reduce((a, b) => Math.max(a, b), 0));
+  const topSet = explanations.find((one) => one.type !== 'nothing' && !isCuredByOne(one));
+  const [best = { units: [topUnit], chance: 0, isGroup: false }] = [
+    { units: [topUnit], isGroup: false },
+    ...(topSet
+      ? [{ units: heaviestUnits(topSet, weights), isGroup: topSet.type === 'group' }]
+      : []),
+  ]
+    .map((candidate) => ({ ...candidate, chance: chanceOf(candidate.units) }))
+    .sort((a, b) => b.chance - a.chance);
+
+  return {
+    explanations,
+    weights,
+    needed,
+    suspicion: spread(explanations, weights),
+    noises: fit.noiseGiven(explanations.slice(0, 300)),
+    chanceOfNothing: explanations.find(({ type }) => type === 'nothing')?.chance ?? 0,
+    chanceOf,
+    best,
+  };
+}
+
+const isCuredByOne = (explanation: Explanation) =>
+  explanation.type === 'together' ||
+  (explanation.type === 'each' && explanation.pools.length === 1);
+
+/** A group is as suspect as its parts, and cannot be the cure if the task needs one of them. */
+function groupShares(hunt: Hunt, weights: Float64Array, needed: Float64Array) {
+  const masses = hunt.groups.map((units) => {
+    const weight = sum(units.map((unit) => weights[unit] ?? 0));
+    const isDispensable = units.reduce((product, unit) => product * (1 - (needed[unit] ?? 0)), 1);
+    return { units, weight, isDispensable };
+  });
+  const total = sum(masses.map(({ weight }) => weight));
+  return masses.map(({ units, weight, isDispensable }) => ({
+    units,
+    share: (weight * isDispensable) / total,
+  }));
+}
+
+/** Shares each explanation's chance among the units that it may mean. */
+function spread(explanations: Weighed[], weights: Float64Array): Float64Array {
+  const chances = new Float64Array(weights.length);
+  const add = (unit: number, chance: number) => (chances[unit] = (chances[unit] ?? 0) + chance);
+  const byPool = new Map<Pool, number>();
+  for (const explanation of explanations) {
+    const { type, chance } = explanation;
+    if (type === 'group') for (const unit of explanation.units) add(unit, chance);
+    else if (type !== 'nothing') {
+      for (const pool of explanation.pools) byPool.set(pool, (byPool.get(pool) ?? 0) + chance);
+    }
+  }
+  for (const [{ members, moments }, chance] of byPool) {
+    for (const unit of members) add(unit, (chance * (weights[unit] ?? 0)) / moments[0]);
+  }
+  return chances;
+}
+
+function heaviestUnits(explanation: Explanation, weights: Float64Array): UnitSet {
+  if (explanation.type === 'nothing') return [];
+  if (explanation.type === 'group') return explanation.units;
+  const units = [...new Set(explanation.pools)].flatMap((pool) =>
+    pool.members
+      .toSorted((a, b) => (weights[b] ?? 0) - (weights[a] ?? 0))
+      .slice(0, explanation.pools.filter((other) => other === pool).length),
+  );
+  return asSet(units);
+}
+
+/** How much of an explanation's chance falls on exactly this set of several units. */
+function shareOf(units: UnitSet, explanation: Explanation, weights: Float64Array): number {
+  if (explanation.type === 'group') return Number(explanation.units.join() === units.join());
+  if (explanation.type !== 'each' || explanation.pools.length !== units.length) return 0;
+  let share = 1;
+  for (const pool of new Set(explanation.pools)) {
+    const inPool = units.filter((unit) => pool.members.includes(unit));
+    if (inPool.length !== explanation.pools.filter((other) => other === pool).length) return 0;
+    const weight = sum(inPool.map((unit) => weights[unit] ?? 0));
+    share *= (weight / pool.moments[0]) ** inPool.length;
+  }
+  return share;
+}

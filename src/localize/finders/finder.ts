@@ -1,0 +1,24 @@
+import type { ErrorBudget } from '../evidence';
+import type { Hunt, UnitSet } from '../proof/hunt';
+import type { Trials } from '../belief/trials';
+
+export interface FinderContext {
+  hunt: Hunt;
+  /** Every run of this hunt so far, the baseline included. */
+  record: Trials;
+  errorBudget: ErrorBudget;
+  /** Re-runs for each probe, where a finder takes a majority. */
+  samples: number;
+  /** The hunt's suspects, best first, each with the steps from its origin to the trigger. */
+  suspects: readonly { units: UnitSet; path: readonly string[] }[];
+}
+
+export type Finding =
+  | { type: 'confirmed'; units: UnitSet }
+  /** The runs show that changing these units does not help. */
+  | { type: 'nothing' }
+  /** The finder ran out of ideas, which rules nothing out. */
+  | { type: 'undecided' };
+
+/** Proposes candidates. Only `confirm` can turn one into a cause. */
+export type Finder = (context: FinderContext) => Promise<Finding>;

@@ -1,0 +1,79 @@
+import { type Belief, believe } from '../belief/belief';
+import { nextExperiment } from '../belief/next-experiment';
+import type { Trial } from '../belief/trials';
+import { type Alternative, USUAL_ALTERNATIVES } from '../evidence';
+import { confirm } from '../proof/confirm';
+import type { UnitSet } from '../proof/hunt';
+import { majorityProbe } from '../proof/minimize';
+import { seededRandom } from '../random';
+import type { Finder } from './finder';
+import { settle } from './settle';
+
+const WORTH_CONFIRMING = 0.8;
+/** A deterministic confirmation that fails costs one run, the same as any other experiment. */
+const WORTH_CONFIRMING_IF_DETERMINISTIC = 0.4;
+const WORTH_ABANDONING = 0.1;
+const SURE_OF_NOTHING = 0.98;
+/** Below this, every experiment left would only lose the task. */
+const FEWEST_USEFUL_BITS = 0.002;
+
+/** Adaptive group testing: each re-run removes about half of the remaining suspicion. */
+export const search: Finder = async (context) => {
+  const { hunt, record, errorBudget } = context;
+  const random = seededRandom(1);
+  const shrunk = new Set<UnitSet>();
+  const current = () => believe(hunt, record, shrunk);
+  const threshold = hunt.deterministic ? WORTH_CONFIRMING_IF_DETERMINISTIC : WORTH_CONFIRMING;
+  let patience = 12 + 3 * Math.log2(hunt.units.length);
+  for (;;) {
+    const belief = current();
+    if (belief.chanceOfNothing >= SURE_OF_NOTHING) return { type: 'nothing' };
+    const { units, chance, isGroup } = belief.best;
+    const unexplained = patience <= 0 ? smallestSteadyCure(record.trials) : undefined;
+    const tooMany = chance >= threshold && isGroup ? units : unexplained;
+    if (tooMany && !shrunk.has(tooMany)) {
+      // More causes than the belief models: fall back on delta debugging.
+      shrunk.add(tooMany);
+      patience = Infinity;
+      const samples = smallestSteadyCure(record.trials) ? 1 : context.samples;
+      const finding = await settle(tooMany, majorityProbe(hunt, samples, record.observe), context);
+      if (finding.type === 'confirmed') return finding;
+    } else if (chance >= threshold) {
+      const isConfirmed = await confirm(hunt, units, {
+        errorBudget,
+        alternatives: alternativesFrom(belief),
+        observe: record.observe,
+        shouldGiveUp: () => current().chanceOf(units) < WORTH_ABANDONING,
+      });
+      if (isConfirmed) return { type: 'confirmed', units };
+    } else {
+      const next = nextExperiment(belief, random);
+      if (next.bits < FEWEST_USEFUL_BITS) {
+        return { type: belief.chanceOfNothing > 0.5 ? 'nothing' : 'undecided' };
+      }
+      record.observe(next.units, await hunt.run(next.units, 'search'));
+      patience -= 1;
+    }
+  }
+};
+
+/** The smallest change that worked, provided that no run contradicts another. */
+function smallestSteadyCure(trials: readonly Trial[]): UnitSet | undefined {
+  const cures = trials.filter(({ fixed }) => fixed > 0).map(({ changed }) => changed);
+  const failures = trials.filter(({ same }) => same > 0);
+  const isContradicted = (cure: UnitSet) =>
+    failures.some(({ isChanged }) => cure.every((unit) => isChanged[unit]));
+  return cures.some(isContradicted) ? undefined : cures.sort((a, b) => a.length - b.length)[0];
+}
+
+/** The confirmation bets on the rates seen so far, so that an occasional failure can be proven. */
+function alternativesFrom({ noises }: Belief): Alternative[] {
+  return [
+    ...noises.map(({ luck, relapse, weight }) => ({
+      changed: Math.min(0.98, 1 - relapse),
+      unchanged: Math.max(0.02, luck),
+      weight: 0.7 * weight,
+    })),
+    ...USUAL_ALTERNATIVES.map((usual) => ({ ...usual, weight: 0.3 * usual.weight })),
+  ];
+}

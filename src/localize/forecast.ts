@@ -1,0 +1,27 @@
+import { believe } from './belief/belief';
+import { information, meanNoise } from './belief/noise';
+import type { Trials } from './belief/trials';
+import { type ErrorBudget, runsToReach } from './evidence';
+import type { Hunt } from './proof/hunt';
+
+/** For one cause and a model that answers consistently. */
+export function expectedReruns(units: number, deterministic: boolean): number {
+  return Math.ceil(Math.log2(Math.max(1, units))) + (deterministic ? 3 : 8);
+}
+
+/** Half as much again, since a forecast that falls short stops the user a second time. */
+const MARGIN = 1.5;
+
+/** About how many more re-runs a search that was cut short needs, at the rates it has seen. */
+export function rerunsStillNeeded(hunt: Hunt, record: Trials, errorBudget: ErrorBudget): number {
+  const { noises, suspicion } = believe(hunt, record, new Set());
+  const noise = meanNoise(noises);
+  const bitsLeft = suspicion.reduce(
+    (bits, p) => (p > 0 && p < 1 ? bits - p * Math.log2(p) : bits),
+    0,
+  );
+  const searching = bitsLeft / Math.max(0.05, information(0.5, noise));
+  const rates = { changed: 1 - noise.relapse, unchanged: noise.luck, weight: 1 };
+  const confirming = hunt.deterministic ? 2 : runsToReach(errorBudget.threshold(), rates);
+  return Math.ceil(MARGIN * (searching + confirming));
+}

@@ -1,0 +1,15 @@
+import type { Trials } from '../belief/trials';
+import type { Hunt } from './hunt';
+
+/** A failure that recurs 30% of the time shows itself in this many runs 97 times in 100. */
+const MOST_BASELINE_RUNS = 10;
+
+/** The recorded failure is no baseline, because it was picked for having failed. */
+export async function reproduces(hunt: Hunt, record: Trials): Promise<boolean> {
+  for (let run = 0; run < (hunt.deterministic ? 1 : MOST_BASELINE_RUNS); run += 1) {
+    const reading = await hunt.run([], 'baseline');
+    record.observe([], reading);
+    if (reading === 'same') return true;
+  }
+  return false;
+}

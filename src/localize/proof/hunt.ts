@@ -1,0 +1,43 @@
+import type { Outcome } from '../../findings/experiment';
+import type { RerunRecord } from '../../findings/localize-report';
+
+/** One thing that an experiment can take out or put in. */
+export interface Unit {
+  /** Its share of the suspicion before any re-run. */
+  weight: number;
+  /** The chance, before any re-run, that the task cannot be done without it. */
+  needed: number;
+}
+
+/** Indexes into a hunt's units, in rising order. */
+export type UnitSet = readonly number[];
+
+/** Here `fixed` is whatever the hunt looks for, which may be only a changed outcome. */
+export type Reading = Outcome;
+
+/** The experiment that finders and the confirmation see, free of traces and models. */
+export interface Hunt {
+  units: readonly Unit[];
+  /** Sets that form one larger piece, such as a paragraph or a tool. */
+  groups: readonly UnitSet[];
+  deterministic: boolean;
+  /**
+   * One fresh re-run with these units changed; undefined when it has no outcome.
+   * `alongside` is the experiment that this run will be compared with.
+   */
+  run(
+    changed: UnitSet,
+    purpose: RerunRecord['purpose'],
+    alongside?: UnitSet,
+  ): Promise<Reading | undefined>;
+}
+
+export const asSet = (units: Iterable<number>): UnitSet =>
+  [...new Set(units)].sort((a, b) => a - b);
+
+export function excluding(units: UnitSet, others: Iterable<number>): UnitSet {
+  const excluded = new Set(others);
+  return units.filter((unit) => !excluded.has(unit));
+}
+
+export const sum = (values: readonly number[]) => values.reduce((total, n) => total + n, 0);

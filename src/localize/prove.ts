@@ -1,0 +1,106 @@
+import { CulpritError } from '../errors';
+import type { Judge } from '../findings/experiment';
+import type { Conclusion, FinderName, LocalizeReport } from '../findings/localize-report';
+import type { UnsentContext } from '../trace/model';
+import { allPieces, type Piece } from '../trace/piece';
+import { plural } from '../trace/words';
+import { ablate } from './ablate';
+import type { Trials } from './belief/trials';
+import { createErrorBudget } from './evidence';
+import { rerunsStillNeeded } from './forecast';
+import type { Bench, Cause } from './inquiry';
+import { createLab, type LabOptions, NOT_APPLIED, Stopped } from './lab';
+import { restorationTargets } from './missing-context';
+import type { Hunt } from './proof/hunt';
+import { buildReport } from './report';
+import type { Survey } from './survey';
+
+export interface ProofOptions extends LabOptions {
+  judge: Judge;
+  finder: FinderName;
+  samples: number;
+  deterministic: boolean;
+  allCauses: boolean;
+  /** The pieces that the rerunner can change: see `changeablePieces`. */
+  pieces: Piece[];
+  /** Set to put these in, instead of taking pieces out. */
+  missing?: UnsentContext[];
+}
+
+/** A replay changes one call, an agent's re-run any request, and a runner whatever it is told. */
+export function changeablePieces(
+  { slice }: Survey,
+  rerunner: 'replay' | 'agent' | 'runner',
+): Piece[] {
+  return slice.given
+    .filter(({ to, isInRequest }) =>
+      rerunner === 'replay'
+        ? to === slice.trigger && isInRequest
+        : rerunner === 'runner' || isInRequest,
+    )
+    .map(({ piece }) => piece);
+}
+
+const CONCLUSIONS = {
+  cause: 'found',
+  nothing: 'nothing_removable',
+  undecided: 'undecided',
+  not_reproduced: 'not_reproduced',
+} as const;
+
+/** Stage 5 and the report. Whatever stops the re-runs, the causes already confirmed are kept. */
+export async function prove(surveyed: Survey, options: ProofOptions): Promise<LocalizeReport> {
+  const { trace, slice, ranking, similarity } = surveyed;
+  const { finder, samples, deterministic, signal, missing } = options;
+  const restoration = missing && (await restorationTargets(missing, slice.trigger, similarity));
+  const suspects = restoration?.suspects ?? ranking.suspects;
+  const lab = createLab(options);
+  const errorBudget = createErrorBudget();
+  let latest: { hunt: Hunt; record: Trials } | undefined;
+  const bench: Bench = {
+    ...{ lab, errorBudget, finder, samples, deterministic, signal, suspects },
+    pathFrom: slice.pathFrom,
+    onHunt: (hunt, record) => (latest = { hunt, record }),
+  };
+  const scores = new Map([...ranking.scores].map(([{ id }, score]) => [id, score]));
+  const causes: Cause[] = [];
+  const warnings: string[] = [];
+  let conclusion: Conclusion;
+  try {
+    const answer = await ablate({
+      ...options,
+      ...{ trace, slice, bench, restoration: restoration?.targets },
+      scoreOf: ({ id }) => scores.get(id) ?? 0,
+      onCause: (cause) => causes.push(cause),
+    });
+    const leftGaps = lab.records.some(({ problem }) => problem === NOT_APPLIED);
+    conclusion = answer === 'nothing' && leftGaps ? 'undecided' : CONCLUSIONS[answer];
+  } catch (error) {
+    await lab.idle();
+    const isSalvageable = error instanceof CulpritError && causes.length > 0;
+    if (!signal?.aborted && !(error instanceof Stopped) && !isSalvageable) throw error;
+    const isSpent = error instanceof Stopped && error.reason === 'budget_spent';
+    conclusion = signal?.aborted ? 'cancelled' : isSpent ? 'budget_spent' : 'undecided';
+    if (isSalvageable) warnings.push(error.message);
+    if (error instanceof Stopped && !isSpent)
+      warnings.push('Too many re-runs had no outcome, so the search stopped.');
+    if (causes.length > 0)
+      warnings.push('The search stopped early, so there may be further causes.');
+  }
+  const isCutShort = conclusion === 'budget_spent' || conclusion === 'cancelled';
+  const more =
+    isCutShort && latest ? rerunsStillNeeded(latest.hunt, latest.record, errorBudget) : 0;
+  const changeable = new Set(allPieces(options.pieces));
+  const outOfReach = missing ? 0 : suspects.filter(({ piece }) => !changeable.has(piece)).length;
+  if (outOfReach > 0 && finder !== 'walk') {
+    warnings.push(
+      `${plural(outOfReach, 'suspect')} upstream could not be changed by these re-runs.`,
+    );
+  }
+  const enough = Math.max(options.budget, 10 * Math.ceil((lab.reruns() + more) / 10));
+  return buildReport(surveyed, {
+    ...{ conclusion, finder, causes, suspects, warnings },
+    ...{ records: lab.records, reach: lab.reach, isRestoration: missing !== undefined },
+    budgetThatWouldDecide: isCutShort ? enough : undefined,
+  });
+}

@@ -1,0 +1,106 @@
+import type { Reach } from '../findings/finding';
+import type {
+  Conclusion,
+  FinderName,
+  LocalizeReport,
+  RerunRecord,
+} from '../findings/localize-report';
+import { lookupIn } from '../trace/lookup';
+import { leavesOf } from '../trace/piece';
+import { plural } from '../trace/words';
+import { type Draft, nextSteps, rerunWarnings, summarize } from './conclusion';
+import type { Cause } from './inquiry';
+import { unsentContext } from './missing-context';
+import { sum } from './proof/hunt';
+import { type Ranked, shortlist } from './rank';
+import type { Survey } from './survey';
+import { reportCauses, reportSuspects, tally, totalOf } from './verdicts';
+import { decisionBehind } from './walk';
+
+/** How the investigation went. A bare ranking gives only the conclusion. */
+export interface Proceedings {
+  conclusion: Conclusion;
+  finder?: FinderName;
+  reach?: Reach;
+  suspects?: Ranked[];
+  causes?: Cause[];
+  records?: readonly RerunRecord[];
+  warnings?: string[];
+  isRestoration?: boolean;
+  budgetThatWouldDecide?: number;
+}
+
+export function buildReport(surveyed: Survey, proceedings: Proceedings): LocalizeReport {
+  const { trace, trigger, slice } = surveyed;
+  const { conclusion, finder, causes = [], records = [], isRestoration = false } = proceedings;
+  const suspects = proceedings.suspects ?? surveyed.ranking.suspects;
+  const guilty = new Set(leavesOf(causes.flatMap(({ pieces }) => pieces)).map(({ id }) => id));
+  const isGuilty = ({ piece }: Ranked) =>
+    guilty.size > 0 && leavesOf([piece]).some(({ id }) => guilty.has(id));
+  const listed = shortlist(suspects, isGuilty);
+  const isControl = ({ removed, restored }: RerunRecord) => removed.length + restored.length === 0;
+  const reported = reportSuspects(listed, slice, causes, records);
+  const draft: Draft = {
+    mode: records.some((run) => run.outcome && !isControl(run)) ? 'causal' : 'correlational',
+    trace_id: trace.id,
+    trigger: trigger.report,
+    finder,
+    conclusion,
+    reruns: totalOf(tally(records)),
+    tokens: sum(records.map(({ tokens }) => tokens)),
+    baseline: tally(records.filter((run) => run.at === trigger.span.id && isControl(run))),
+    suspects: reported.sort(
+      (a, b) => Number(b.verdict === 'confirmed') - Number(a.verdict === 'confirmed'),
+    ),
+    suspects_omitted: suspects.length - listed.length,
+    root_causes: reportCauses(trace, causes, proceedings.reach ?? 'call'),
+    scores: recordedScores(surveyed),
+    warnings: [],
+  };
+  const circumstances = {
+    isRestoration,
+    unsent: records.length > 0 ? unsentContext(trace, slice).length : 0,
+    budgetThatWouldDecide: proceedings.budgetThatWouldDecide,
+    undecidedStep: finder === 'walk' || isRestoration ? undefined : stepBehind(surveyed, causes),
+  };
+  return {
+    ...draft,
+    summary: summarize(draft, circumstances),
+    next_steps: nextSteps(draft, circumstances),
+    warnings: [
+      ...(proceedings.warnings ?? []),
+      ...rerunWarnings(draft, records),
+      ...traceWarnings(surveyed),
+    ],
+  };
+}
+
+function stepBehind({ trace }: Survey, causes: Cause[]) {
+  const product = causes[0]?.pieces.find((piece) => decisionBehind(trace, piece));
+  return product && lookupIn(trace).span(product.spanId);
+}
+
+function recordedScores({ trace, slice }: Survey): LocalizeReport['scores'] {
+  const steps = new Set(slice.steps);
+  return trace.spans
+    .filter((span) => span.scores && steps.has(span))
+    .flatMap(({ id, name: spanName, scores = [] }) =>
+      scores.map(({ name, value }) => ({ span_id: id, span_name: spanName, name, value })),
+    );
+}
+
+function traceWarnings({ slice }: Survey): string[] {
+  const warnings: string[] = [];
+  if (slice.stepsLeftOut > 0) {
+    const steps = plural(slice.stepsLeftOut, 'step');
+    warnings.push(
+      `${steps} far upstream went unexamined. Start from an earlier span to reach them.`,
+    );
+  }
+  if (slice.trigger.call?.replay.historyLost) {
+    warnings.push(
+      "Part of this call's history was lost at recording, so the cause may not be among the suspects.",
+    );
+  }
+  return warnings;
+}

@@ -1,0 +1,32 @@
+import type { Trace } from '../trace/model';
+import { rank, type Ranking } from './rank';
+import { sharedWords, type Similarity } from './similarity';
+import { type Slice, sliceFrom } from './slice';
+import { findTrigger, type Trigger, type TriggerChoice } from './trigger';
+import { weigh } from './weigh';
+
+export interface SurveyOptions extends TriggerChoice {
+  similarity?: Similarity;
+  /** A diagnosis's confidence in each span, by id. */
+  prior?: ReadonlyMap<string, number>;
+  /** The wrong part of the output, where the user named it. */
+  claim?: string;
+}
+
+/** All that can be said without re-running anything. It is a guess. */
+export interface Survey {
+  trace: Trace;
+  trigger: Trigger;
+  slice: Slice;
+  ranking: Ranking;
+  similarity: Similarity;
+}
+
+/** Stages 1 to 4. */
+export async function survey(trace: Trace, options: SurveyOptions): Promise<Survey> {
+  const { similarity = sharedWords, prior = new Map<string, number>(), claim } = options;
+  const trigger = await findTrigger(trace, options);
+  const slice = sliceFrom(trace, trigger.span);
+  const weights = await weigh(trace, slice, similarity, claim);
+  return { trace, trigger, slice, similarity, ranking: rank(slice, weights, prior) };
+}

@@ -1,0 +1,96 @@
+import { CulpritError } from '../errors';
+import type { Rerun, Rerunner } from '../findings/experiment';
+import type { ChatModel } from '../model/port';
+import { type Message, replyText, type ToolCall } from '../trace/conversation';
+import { requireSpan } from '../trace/lookup';
+import type { ModelCall, Trace } from '../trace/model';
+import { applyChange } from '../trace/rewrite';
+import { isLikeCall, isSameCall } from '../trace/sameness';
+
+export interface ReplayOptions {
+  trace: Trace;
+  model: ChatModel;
+  /** The model that the user chose in place of the recorded one. */
+  modelName?: string;
+  concurrency?: number;
+}
+
+/** How often a reply that only asks for a known result again is given it. */
+const MOST_REPEATS = 3;
+
+/** How a replay of this call differs from the call itself, as sentences. */
+export function replayApproximations({ request, replay }: ModelCall, modelName?: string): string[] {
+  const reasons = [...replay.reasons];
+  if (request.model === undefined && !reasons.some((reason) => /\bmodel\b/i.test(reason))) {
+    reasons.push('The trace does not name its model.');
+  } else if (request.model && modelName !== undefined && modelName !== request.model) {
+    reasons.push(`${modelName} stood in for the recorded model, ${request.model}.`);
+  }
+  return reasons;
+}
+
+/** Sends one recorded request again, with the Change applied. No tool runs. */
+export function callReplay({ trace, model, modelName, concurrency }: ReplayOptions): Rerunner {
+  return {
+    reach: 'call',
+    concurrency,
+    async rerun(change, { at, signal, firstReplyOnly }): Promise<Rerun> {
+      const { call, name } = requireSpan(trace, at);
+      if (!call)
+        throw new CulpritError('usage', `${name} is not a model call, so it cannot be replayed.`);
+      const approximations = new Set(replayApproximations(call, modelName));
+      // Where the recorded reply was a tool call, the call itself is the answer to judge.
+      const awaitsAnswer = !firstReplyOnly && !call.reply?.toolCalls?.length;
+      let { messages } = call.request;
+      let tokens = 0;
+      for (let repeats = 0; ; repeats += 1) {
+        const { request, applied } = applyChange({ ...call.request, messages }, change);
+        const completion = await model.complete(request, { signal });
+        const { reply } = completion;
+        tokens += completion.tokens.input + completion.tokens.output;
+        for (const adaptation of completion.adaptations) approximations.add(adaptation);
+        if (
+          completion.finishReason === 'length' &&
+          call.finishReason !== 'length' &&
+          !replyText(reply)
+        ) {
+          throw new CulpritError(
+            'attempt',
+            'The model reached its length limit before it answered.',
+          );
+        }
+        const asked = awaitsAnswer ? (reply.toolCalls ?? []) : [];
+        const results = asked.flatMap((toolCall) =>
+          recordedResult(toolCall, call.request.messages),
+        );
+        const isUnfinished = results.length < asked.length;
+        if (asked.length === 0 || isUnfinished || repeats === MOST_REPEATS) {
+          const { toolCalls } = reply;
+          const output = replyText(reply);
+          return {
+            output,
+            applied,
+            toolCalls,
+            isUnfinished,
+            tokens,
+            approximations: [...approximations],
+          };
+        }
+        messages = [...messages, reply, ...results];
+      }
+    },
+  };
+}
+
+/** The result that the history holds for the same call, addressed to this one. */
+function recordedResult(toolCall: ToolCall, history: Message[]): Message[] {
+  for (const matches of [isSameCall, isLikeCall]) {
+    for (const [index, { toolCalls = [] }] of [...history.entries()].reverse()) {
+      const earlier = toolCalls.find((recorded) => matches(recorded, toolCall));
+      const result =
+        earlier && history.slice(index).find(({ toolCallId }) => toolCallId === earlier.id);
+      if (result) return [{ ...result, toolCallId: toolCall.id }];
+    }
+  }
+  return [];
+}

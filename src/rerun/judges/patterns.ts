@@ -1,0 +1,35 @@
+import { CulpritError, messageOf } from '../../errors';
+import type { Judge, Outcome } from '../../findings/experiment';
+import { splitSentences } from '../../trace/sentences';
+import { changedJudge } from './changed';
+
+function compile(pattern: string | undefined): RegExp | undefined {
+  if (pattern === undefined) return undefined;
+  // JavaScript has no leading flags, but people who write Python expect them.
+  const [, flags = '', source = pattern] = /^\(\?([ims]+)\)(.*)$/s.exec(pattern) ?? [];
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    throw new CulpritError('usage', `The pattern "${pattern}" is not valid. ${messageOf(error)}`);
+  }
+}
+
+/** With no pattern for the failure, the failure is whatever says what `original` said. */
+export function patternJudge(
+  patterns: { badIf?: string; goodIf?: string },
+  original: string,
+): Judge {
+  const [bad, good] = [compile(patterns.badIf), compile(patterns.goodIf)];
+  const sentences = splitSentences(original).map(({ start, end }) => original.slice(start, end));
+  const otherwise = (output: string): Outcome => (good?.test(output) ? 'fixed' : 'other');
+  return {
+    showsFixes: good !== undefined,
+    claim: bad && sentences.find((sentence) => bad.test(sentence)),
+    judge(output) {
+      if (bad) return Promise.resolve({ outcome: bad.test(output) ? 'same' : otherwise(output) });
+      return good?.test(output)
+        ? Promise.resolve({ outcome: 'fixed' })
+        : changedJudge(original).judge(output);
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import type { ToolCall } from './conversation';
+import { isObject, type Json, textsIn } from './json';
+import { splitSentences } from './sentences';
+import { wordsOf } from './words';
+
+const AGREEING = /\b(?:yes|approv\w*|accept\w*|grant\w*|allow\w*|eligible|true|pass(?:ed|es)?)\b/i;
+const REFUSING =
+  /\b(?:no|not|never|cannot|unable|\w+n['’]t|den(?:y|ied)|declin\w*|reject\w*|refus\w*|ineligible|false|fail\w*)\b/i;
+
+const stance = (text: string) =>
+  REFUSING.test(text) ? 'no' : AGREEING.test(text) ? 'yes' : undefined;
+
+/** Numbers, names and shouted words: what a paraphrase keeps and a different answer does not. */
+function factsIn(text: string): string[] {
+  const facts = splitSentences(text).flatMap(({ start, end }) => {
+    const found = text
+      .slice(start, end)
+      .match(/\d+(?:\.\d+)?|\p{Lu}{2,}|(?<=[\p{L},] )\p{Lu}\p{L}+/gu);
+    return (found ?? []).filter((fact) => !stance(fact)).flatMap(wordsOf);
+  });
+  return [...new Set(facts)];
+}
+
+/** Whether a text says what the original said, judged by its words alone. */
+export function saysTheSame(original: string, text: string): boolean {
+  if (original.trim() === text.trim()) return true;
+  if ((stance(original) === 'no') !== (stance(text) === 'no')) return false;
+  const [before, after] = [new Set(wordsOf(original)), new Set(wordsOf(text))];
+  const kept = (words: Iterable<string>) => [...words].filter((word) => after.has(word)).length;
+  const facts = factsIn(original);
+  if (kept(facts) < Math.ceil(0.8 * facts.length)) return false;
+  const overlap = kept(before) / Math.sqrt(before.size * after.size);
+  const isAnchored = facts.length > 0 || (stance(original) && stance(original) === stance(text));
+  return overlap >= (isAnchored ? 0.25 : 0.7);
+}
+
+function parsed(text: string): Json {
+  try {
+    return JSON.parse(text || '{}') as Json;
+  } catch {
+    return text;
+  }
+}
+
+/** Equal whatever their layout and the order of their keys. */
+export function isSameCall(a: ToolCall, b: ToolCall): boolean {
+  const canonical = (call: ToolCall) =>
+    JSON.stringify(parsed(call.arguments), (_, value: Json) =>
+      isObject(value)
+        ? Object.fromEntries(Object.entries(value).sort(([x], [y]) => (x < y ? -1 : 1)))
+        : value,
+    );
+  // Parsing rounds large integers, so their digits are compared apart.
+  const longNumbers = (call: ToolCall) =>
+    call.arguments
+      .match(/\d{16,}/g)
+      ?.sort()
+      .join();
+  return a.name === b.name && canonical(a) === canonical(b) && longNumbers(a) === longNumbers(b);
+}
+
+/** The same tool for the same purpose: a model words a search query differently each time. */
+export function isLikeCall(recorded: ToolCall, call: ToolCall): boolean {
+  const [before, after] = [parsed(recorded.arguments), parsed(call.arguments)];
+  if (recorded.name !== call.name || !isObject(before) || !isObject(after))
+    return isSameCall(recorded, call);
+  return Object.keys({ ...before, ...after }).every((key) => {
+    const [was, is] = [textsIn(before[key]).join('\n'), textsIn(after[key]).join('\n')];
+    return (
+      was === is || (typeof before[key] === 'string' && was.includes(' ') && saysTheSame(was, is))
+    );
+  });
+}

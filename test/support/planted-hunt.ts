@@ -1,0 +1,72 @@
+import { createTrials } from '../../src/localize/belief/trials';
+import { createErrorBudget } from '../../src/localize/evidence';
+import { finders } from '../../src/localize/finders';
+import { reproduces } from '../../src/localize/proof/baseline';
+import type { Hunt, UnitSet } from '../../src/localize/proof/hunt';
+import { seededRandom } from '../../src/localize/random';
+
+export interface Planting {
+  pieces: number;
+  /** How many pieces each suffice to cause the failure, or with `together` are all needed. */
+  causes?: number;
+  together?: boolean;
+  /** Innocent pieces without which the simulated model refuses. */
+  needed?: number;
+  /** The chance that an outcome is flipped. */
+  noise?: number;
+  /** The chance that a cause which is present shows. */
+  recurs?: number;
+  /** The chance of a refusal for no reason. */
+  stray?: number;
+  deterministic?: boolean;
+  budget?: number;
+  finder?: keyof typeof finders;
+}
+
+class OutOfBudget extends Error {}
+
+/** Runs a finder against a simulated model, with a ranking that tells it nothing. */
+export async function huntPlanted(planting: Planting, seed: number) {
+  const { pieces, causes = 1, needed = 0, noise = 0, recurs = 1, stray = 0 } = planting;
+  const random = seededRandom(seed * 7919);
+  const all = [...Array(pieces).keys()];
+  const shuffled = all.map((unit) => ({ unit, key: random() })).sort((a, b) => a.key - b.key);
+  const guilty = shuffled.slice(0, causes).map(({ unit }) => unit);
+  const required = shuffled.slice(causes, causes + needed).map(({ unit }) => unit);
+  const paragraphs = Array.from({ length: pieces / 4 }, (_, i) => all.slice(i * 4, i * 4 + 4));
+  let reruns = 0;
+  const answer = (changed: UnitSet) => {
+    const has = (unit: number) => !changed.includes(unit);
+    if (!required.every(has) || random() < stray) return 'other';
+    const provoked = causes === 0 || (planting.together ? guilty.every(has) : guilty.some(has));
+    return (provoked && random() < recurs) !== random() < noise ? 'same' : 'fixed';
+  };
+  const hunt: Hunt = {
+    units: all.map(() => ({ weight: 1, needed: 0.5 / pieces })),
+    groups: [all, ...paragraphs],
+    deterministic: planting.deterministic ?? false,
+    async run(changed) {
+      if (reruns === (planting.budget ?? 200)) throw new OutOfBudget();
+      reruns += 1;
+      return answer(changed);
+    },
+  };
+  const context = {
+    hunt,
+    record: createTrials(pieces),
+    errorBudget: createErrorBudget(),
+    samples: 3,
+    suspects: all.map((unit) => ({ units: [unit], path: [`step ${unit >> 2}`, 'answer'] })),
+  };
+  let named: UnitSet = [];
+  try {
+    const find = finders[planting.finder ?? 'search'];
+    const finding = (await reproduces(hunt, context.record)) ? await find(context) : undefined;
+    if (finding?.type === 'confirmed') named = finding.units;
+  } catch (error) {
+    if (!(error instanceof OutOfBudget)) throw error;
+  }
+  const blamesInnocent = named.some((unit) => !guilty.includes(unit));
+  const isRight = !blamesInnocent && named.length === (planting.together ? 1 : causes);
+  return { reruns, named, guilty, isRight, blamesInnocent };
+}
