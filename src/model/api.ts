@@ -14,6 +14,8 @@ export interface Api {
   path: string;
   /** Parameters, by their Chat Completions names, that it has no place for. */
   lacks: string[];
+  /** Whether a message's provider field can be sent back through it. */
+  carries(field: string, value: Json | undefined): boolean;
   write(request: ModelRequest, options: { emptyContent: '' | null }): JsonObject;
   /** Undefined when the body holds no reply. */
   read(body: Json | undefined): ApiReply | undefined;

@@ -21,6 +21,7 @@ const ALLOWED = [
   'max_completion_tokens',
   'response_format',
   'reasoning_effort',
+  'thinking',
   'verbosity',
   'tool_choice',
   'parallel_tool_calls',

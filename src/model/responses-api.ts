@@ -5,7 +5,10 @@ import { fileNameFor, type Api, type ApiReply } from './api';
 
 export const responsesApi: Api = {
   path: '/responses',
-  lacks: ['stop', 'logit_bias', 'frequency_penalty', 'presence_penalty'],
+  lacks: ['stop', 'logit_bias', 'frequency_penalty', 'presence_penalty', 'thinking'],
+  // Reasoning without its encrypted content is a reference to something that may not be stored.
+  carries: (field, value) =>
+    field === 'reasoning_items' && objectsOf(value).every((item) => item.encrypted_content),
   write: ({ model, messages, tools, parameters }) => ({
     model,
     input: messages.flatMap(writeMessage),
@@ -38,8 +41,12 @@ function writeMessage(message: Message): JsonObject[] {
     name: call.name,
     arguments: call.arguments,
   }));
-  return text === '' && calls.length > 0 ? calls : [{ role, content }, ...calls];
+  const reasoning = objectsOf(message.providerFields?.reasoning_items);
+  const said = text === '' && calls.length > 0 ? [] : [{ type: 'message', role, content }];
+  return [...reasoning, ...said, ...calls];
 }
+
+const objectsOf = (value: Json | undefined) => (Array.isArray(value) ? value.filter(isObject) : []);
 
 function writeAttachment({ kind, url }: Attachment): JsonObject {
   if (kind === 'image') return { type: 'input_image', image_url: url, detail: 'auto' };

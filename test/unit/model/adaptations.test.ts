@@ -71,7 +71,7 @@ describe('a refused message', () => {
     );
     const messages = toolTurn({ providerFields: { extra_content: {} } });
     const { adaptations } = await connect(server).complete(requestOf({ messages }));
-    expect(adaptations).toEqual([expect.stringContaining('own fields')]);
+    expect(adaptations).toEqual([expect.stringContaining('could not be sent back')]);
   });
 
   test('recorded reasoning goes back to a model that asks for it', async () => {
@@ -111,7 +111,7 @@ describe('the Responses API', () => {
     expect(server.requests[0].body).toEqual({
       model: 'recorded',
       input: [
-        { role: 'user', content: 'When does the ferry leave?' },
+        { type: 'message', role: 'user', content: 'When does the ferry leave?' },
         { type: 'function_call', call_id: 'call_1', name: 'timetable', arguments: '{}' },
         { type: 'function_call_output', call_id: 'call_1', output: '09:40' },
       ],
@@ -129,6 +129,21 @@ describe('the Responses API', () => {
       tokens: { input: 40, output: 9 },
       adaptations: [],
     });
+  });
+
+  test('takes back reasoning that stands alone, and says when it cannot', async () => {
+    const server = await serveInTurn(responded);
+    const replay = (item: object) => {
+      const messages = toolTurn();
+      messages[1] = { ...messages[1], providerFields: { reasoning_items: [{ ...item }] } };
+      return connect(server).complete(requestOf({ messages, api: 'responses' }));
+    };
+    const stored = { type: 'reasoning', id: 'rs_1', summary: [] };
+    const sealed = { ...stored, encrypted_content: 'c2VhbGVk' };
+    expect((await replay(sealed)).adaptations).toEqual([]);
+    expect(server.requests[0].body.input[1]).toEqual(sealed);
+    expect((await replay(stored)).adaptations).toEqual([expect.stringContaining('reasoning')]);
+    expect(server.requests[1].raw).not.toContain('rs_1');
   });
 
   test('reports a reply that was cut short', async () => {
