@@ -1,3 +1,4 @@
+import net from 'node:net';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { parseFlags } from '../../../src/cli/flags';
 import { commonOptions, sharedFlags } from '../../../src/cli/shared-flags';
@@ -119,6 +120,24 @@ describe('on the wire', () => {
     const asked = connect({ baseUrl, apiKey: 'private-key' }).complete(requestOf());
     await expect(asked).rejects.toThrow(location);
     expect(elsewhere.requests).toEqual([]);
+  });
+
+  test('a proxy in the environment is used, except for loopback', async () => {
+    const [target, proxy] = [await serveInTurn(says('Hello.')), await serveInTurn()];
+    const { port } = new URL(target.baseUrl);
+    const tunnels: unknown[] = [];
+    proxy.server.on('connect', (request, client) => {
+      tunnels.push(request.url);
+      client.write('HTTP/1.1 200 OK\r\n\r\n');
+      client.pipe(net.connect(Number(port), '127.0.0.1')).pipe(client);
+    });
+    vi.stubEnv('http_proxy', new URL(proxy.baseUrl).origin);
+    vi.stubEnv('no_proxy', 'nothing.example');
+    for (const host of ['127.0.0.1', '0.0.0.0']) {
+      await connect({ baseUrl: `http://${host}:${port}/v1` }).complete(requestOf());
+    }
+    expect(target.requests).toHaveLength(2);
+    expect(tunnels).toEqual([`0.0.0.0:${port}`]);
   });
 
   test('a key that cannot be sent is not quoted', () => {
