@@ -2,8 +2,10 @@ import { CulpritError } from '../errors';
 import type { FixType } from '../findings/finding';
 import { toMatch } from '../source/files/source-file';
 import type { SourceMatch } from '../source/files/source-file';
-import { leadsIn } from '../source/locate';
-import type { Lead, PieceQuery } from '../source/locate';
+import { textLead, toolLead } from '../source/leads';
+import type { Lead, Scope } from '../source/leads';
+import { pieceLeads, spanLeads } from '../source/locate';
+import type { PieceQuery } from '../source/locate';
 import type { OpenedTrace } from './open';
 import { sourceWorkspace } from './source-workspace';
 import type { SourceOptions } from './source-workspace';
@@ -37,7 +39,7 @@ export async function findSource(
   options: SourceOptions = {},
 ): Promise<SourceResult> {
   const workspace = await sourceWorkspace(opened.file, options);
-  for (const lead of leadsFor(opened, query, leadsIn(workspace, opened.trace))) {
+  for (const lead of leadsFor({ workspace, trace: opened.trace }, query)) {
     const places = lead.find();
     const [best, second] = places;
     if (!best) continue;
@@ -52,16 +54,12 @@ export async function findSource(
   return { locations: [], note };
 }
 
-function leadsFor(
-  opened: OpenedTrace,
-  query: SourceQuery,
-  leads: ReturnType<typeof leadsIn>,
-): Lead[] {
-  if ('text' in query) return [leads.text(query.text)];
-  if ('tool' in query) return [leads.tool(query.tool, 'schema')];
-  if ('piece' in query) return leads.ofPiece(query.piece, query.fixType);
-  const span = opened.trace.spans.find(({ id }) => id === query.span);
-  if (span) return leads.ofSpan(span, query.fixType);
+function leadsFor(scope: Scope, query: SourceQuery): Lead[] {
+  if ('text' in query) return [textLead(scope, query.text)];
+  if ('tool' in query) return [toolLead(scope, query.tool, 'schema')];
+  if ('piece' in query) return pieceLeads(scope, query.piece, query.fixType);
+  const span = scope.trace.spans.find(({ id }) => id === query.span);
+  if (span) return spanLeads(scope, span, query.fixType);
   throw new CulpritError(
     'usage',
     `The trace has no span "${query.span}". "culprit inspect" lists the ids.`,

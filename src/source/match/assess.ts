@@ -4,7 +4,7 @@ import { gapBefore, isBreak, weightOf } from './letters';
 import type { Letters } from './letters';
 import { lettersIn, takesText } from './segments';
 import type { Segment } from './segments';
-import { compareSide } from './surroundings';
+import { compareSide, FAR_ENOUGH } from './surroundings';
 import type { Occurrence, Side } from './surroundings';
 
 /** Fewer letters than this are found all over a workspace by chance. */
@@ -32,19 +32,24 @@ export function assess(
   if (!isEnough(query, chain, own, nearby)) return 0;
 
   const coverage = chain.matched / query.key.length;
-  const around = sent ? sent.letters.key.length - query.key.length : 0;
+  const around = sent ? Math.min(sent.letters.key.length - query.key.length, 2 * FAR_ENOUGH) : 0;
   const support = around > 0 ? Math.log1p((own + nearby / 2) / 20) / Math.log1p(around / 20) : 1;
   const agreement = sent
     ? 1 - sides.filter(({ conflict }) => conflict).length / 2
     : Number(standsAlone(chain));
-  return 0.3 + 0.35 * coverage + 0.2 * support + 0.08 * agreement + 0.07 * likeness(query, chain);
+  const unlike = sides.reduce((sum, side) => sum + side.unlike, 0);
+  const exactness = likeness(query, chain) * (1 - (0.6 * unlike) / (unlike + 3));
+  return 0.3 + 0.35 * coverage + 0.2 * support + 0.08 * agreement + 0.07 * exactness;
 }
 
 function isEnough(query: Letters, chain: Chain, own: number, nearby: number): boolean {
   const matched = (chain.matched / query.key.length) * weightOf(query.key);
   const coverage = chain.matched / query.key.length;
   if (coverage === 1) return matched + own + nearby >= TELLING || standsAlone(chain);
-  if (!isExplained(query, chain)) return coverage >= 0.5 && matched + own >= CONVINCING;
+  if (!isExplained(query, chain)) {
+    const least = isLabelled(query, chain) ? TELLING : CONVINCING;
+    return coverage >= 0.5 && matched + own >= least;
+  }
   if (coverage >= 0.5 && matched + own + nearby >= TELLING) return true;
   return matched >= 4 && matched + own + (matched >= TELLING ? nearby : 0) >= CONVINCING;
 }
@@ -53,6 +58,13 @@ function isEnough(query: Letters, chain: Chain, own: number, nearby: number): bo
 function standsAlone({ first, last }: Chain): boolean {
   const atEnd = endOf(last) === last.segment.key.length && !takesText(last.segment.after);
   return atEnd && first.offset === 0 && !takesText(first.segment.before);
+}
+
+/** Whether the query is a whole string after a label, as in `name: description`. */
+function isLabelled(query: Letters, chain: Chain): boolean {
+  const { first, last } = chain;
+  const follows = /[:=]\W*$/.test(gapBefore(query, first.from));
+  return follows && last.to === query.key.length && standsAlone(chain);
 }
 
 /** Whether holes account for all of the query that the source does not hold. */

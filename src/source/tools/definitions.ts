@@ -23,8 +23,12 @@ export interface Definition extends Range {
 
 const MAKER = String.raw`[\w.]*[tT]ool\w*(?:\.\w+)?(?:<[^<>\n]*>)?\s*\(`;
 
-function patternsFor(name: string): [Form, string][] {
-  const quoted = `["'\`]${name}["'\`]`;
+function patternsFor(name: string, code: string): [Form, string][] {
+  const literal = `["'\`]${name}["'\`]`;
+  const constant = new RegExp(String.raw`\b([A-Z][A-Z_]{3,})(?:: ?\w+)? = ${literal}`).exec(
+    code,
+  )?.[1];
+  const quoted = constant ? String.raw`(?:${literal}|(?:\w+\.)?${constant}\b)` : literal;
   return [
     [
       'registered',
@@ -85,7 +89,7 @@ export function definitionsIn(file: SourceFile, name: string, exact: boolean): D
   const sources = cells?.filter(({ isCode }) => isCode).map(({ source }) => source) ?? [undefined];
   return sources.flatMap((within) => {
     const code = within?.text ?? file.text;
-    return patternsFor(escaped(name)).flatMap(([form, pattern]) =>
+    return patternsFor(escaped(name), code).flatMap(([form, pattern]) =>
       [...code.matchAll(new RegExp(pattern, 'gm'))].flatMap(({ 0: found, index }) => {
         const range = inFile({ within }, { start: index, end: index + found.trimEnd().length });
         const before = code.slice(Math.max(0, index - 400), index);

@@ -52,6 +52,23 @@ export function findTool(workspace: Workspace, tool: ToolDefinition, part: ToolP
 
 const lesser = (place: Place): Place => ({ ...place, score: place.score * 0.8 });
 
+/** Many tools share a parameter's description, so the one beside this tool's definition wins. */
+export function nearTool<Found extends Place>(
+  workspace: Workspace,
+  places: Found[],
+  tool: ToolDefinition,
+): Found[] {
+  const [near] = places.length > 1 ? findTool(workspace, tool, 'schema') : [];
+  if (!near) return places;
+  const farness = ({ file, start }: Place) => {
+    const distance = start >= near.start ? start - near.start : 2 * (near.start - start);
+    return file.path === near.file.path ? distance / (distance + 500) : 1;
+  };
+  return distinct(
+    places.map((place) => ({ ...place, score: place.score * (1 - 0.2 * farness(place)) })),
+  );
+}
+
 function definitionsOf(workspace: Workspace, name: string): Definition[] {
   const filesWith = (spelling: string) =>
     workspace
@@ -98,6 +115,7 @@ function scoreOf(definition: Definition, tool: ToolDefinition, described: Place[
     FORM_SCORE[form] +
     (isMarked ? (form === 'class' || form === 'value' ? 0.2 : 0.25) : 0) +
     (isDistinctive ? 0.1 : 0) +
+    (form === 'function' && described.length > 0 ? 0.05 : 0) +
     0.1 * shared +
     0.35 * nearness(definition, described) -
     (isForeign ? 0.1 : 0) -

@@ -44,7 +44,7 @@ export function project(files: Record<string, unknown>, sent: Sent = {}) {
     find,
     write: (file: string, text: string) => fs.writeFileSync(path.join(workspace, file), text),
     /** The best location as `file:line`. */
-    async first(query: SourceQuery, options?: SourceOptions) {
+    first: async (query: SourceQuery, options?: SourceOptions) => {
       const [best] = (await find(query, options)).locations;
       return best && `${best.file}:${best.line}`;
     },

@@ -1,0 +1,32 @@
+import { CulpritError } from '../errors';
+import { findEdits } from '../source/edits/edits-since';
+import type { SourceEdit, SourceEdits } from '../source/edits/edits-since';
+import { takeSnapshot } from '../source/edits/snapshot';
+import type { SourceSnapshot } from '../source/edits/snapshot';
+import { fileReader } from '../source/workspace';
+import type { OpenedTrace } from './open';
+import { rootOf, sourceWorkspace } from './source-workspace';
+import type { SourceOptions } from './source-workspace';
+
+export { sourceSnapshotSchema } from '../source/edits/snapshot';
+export type { SourceEdit, SourceEdits, SourceSnapshot };
+
+/**
+ * Records which source wrote the prompts, documents and tool descriptions of the call `at`, so
+ * that later edits to it can be told. Take it while the source is still the one that ran.
+ */
+export async function snapshotSources(
+  opened: OpenedTrace,
+  at: string,
+  options: SourceOptions = {},
+): Promise<SourceSnapshot> {
+  const span = opened.trace.spans.find(({ id }) => id === at);
+  if (!span) throw new CulpritError('usage', `The trace has no span "${at}".`);
+  const request = span.call?.request ?? { messages: [], tools: [], parameters: {} };
+  return takeSnapshot(await sourceWorkspace(opened.file, options), request);
+}
+
+/** What the source now says differently. It reads only the snapshot's own files. */
+export function editsSince(snapshot: SourceSnapshot, options: SourceOptions = {}): SourceEdits {
+  return findEdits(snapshot, { textOf: fileReader({ ...options, root: rootOf(options) }) });
+}

@@ -1,0 +1,143 @@
+import type { Change, Replacement } from '../../trace/change';
+import { splitSentences } from '../../trace/sentences';
+import type { Range } from '../../trace/sentences';
+import { parseFile, textRange } from '../files/source-file';
+import type { SourceFile, TextRange } from '../files/source-file';
+import { sourceRange } from '../templates/template';
+import { align } from './align';
+import { currentOf } from './current';
+import type { Current } from './current';
+import { diffTokens } from './diff';
+import type { Hunk } from './diff';
+import type { SourceSnapshot, Writer } from './snapshot';
+import { applySplices, spliceFor } from './splice';
+import type { Splice } from './splice';
+import { templateTokens } from './tokens';
+import type { Token } from './tokens';
+
+/** One edited place. The range is where it stands now. */
+export interface SourceEdit extends TextRange {
+  file: string;
+  /** The sentences that it touches, as they were sent and as they would be. */
+  before: string;
+  after: string;
+}
+
+export interface SourceEdits {
+  /** Turns the recorded request into the one that the source would send now. */
+  change: Change;
+  edits: SourceEdit[];
+  /** Changes to the source that `change` leaves out, as sentences for the user. */
+  problems: string[];
+}
+
+export interface SourceReader {
+  textOf: (file: string) => string | undefined;
+  /** What was done to the snapshot's texts, to be done to the source's before comparing. */
+  mask?: (text: string) => string;
+}
+
+interface Found extends Splice {
+  sent: number;
+  file: SourceFile;
+  source: Range;
+}
+
+export function findEdits(snapshot: SourceSnapshot, { textOf, mask }: SourceReader): SourceEdits {
+  const problems = new Set<string>();
+  const files = new Map(
+    [...new Set(snapshot.writers.map(({ file }) => file))].map((name) => {
+      const text = textOf(name);
+      return [name, text === undefined ? undefined : parseFile(name, text)];
+    }),
+  );
+  const found = snapshot.writers.flatMap((writer) => {
+    const report = (problem: string) => problems.add(`${writer.file}:${writer.line}: ${problem}.`);
+    const file = files.get(writer.file);
+    const current = file && currentOf(file, writer, mask);
+    if (file && current) return splicesOf(snapshot, writer, file, current, report);
+    report(file ? 'the text that stood here can no longer be found' : 'the file is gone');
+    return [];
+  });
+  const byText = snapshot.texts.map((text, index) => ({
+    text,
+    splices: found.filter(({ sent }) => sent === index).sort((a, b) => a.start - b.start),
+  }));
+  const replace = inOrder(
+    byText.map(({ text, splices }) => ({ text, with: applySplices(text, splices) })),
+  );
+  const edits = byText.flatMap(({ text, splices }) => describe(text, splices));
+  return { change: replace.length > 0 ? { replace } : {}, edits, problems: [...problems] };
+}
+
+/**
+ * A short text, such as a tool's description, may also stand inside a long one. The long one goes
+ * first, while it is still whole, and leaves to the short one what that will change anyway.
+ */
+function inOrder(replacements: Replacement[]): Replacement[] {
+  const real = replacements
+    .filter((one) => one.text !== one.with)
+    .sort((a, b) => b.text.length - a.text.length);
+  return real.map((long, index) => ({
+    text: long.text,
+    with: real
+      .slice(index + 1)
+      .filter((short) => short.with.includes(short.text))
+      .reduce((text, short) => text.replaceAll(short.with, () => short.text), long.with),
+  }));
+}
+
+function splicesOf(
+  { texts }: SourceSnapshot,
+  { template, wrote }: Writer,
+  file: SourceFile,
+  current: Current,
+  report: (problem: string) => void,
+): Found[] {
+  if (current.text === template) return [];
+  const tokens = templateTokens(template);
+  const edited = { template: current.text, tokens: templateTokens(current.text) };
+  const hunks = diffTokens(tokens, edited.tokens);
+  return wrote.flatMap(({ text: index, sentences }) => {
+    const sent = texts[index] ?? '';
+    return align(template, tokens, sent, sentences).flatMap((alignment) =>
+      hunks.flatMap((hunk) => {
+        const splice = spliceFor({ template, tokens, sent, alignment }, edited, hunk);
+        if (splice && 'problem' in splice) report(splice.problem);
+        if (!splice || 'problem' in splice) return [];
+        return [{ ...splice, sent: index, file, source: placeOf(current, edited.tokens, hunk) }];
+      }),
+    );
+  });
+}
+
+function placeOf({ template, offset }: Current, tokens: Token[], { now }: Hunk): Range {
+  const start = offset + (tokens[now.start]?.start ?? tokens.at(-1)?.end ?? 0);
+  const end = Math.max(start, offset + (tokens[now.end - 1]?.end ?? 0));
+  return sourceRange(template, { start, end });
+}
+
+/** Groups the splices of one text by the sentences that they touch. */
+function describe(text: string, splices: Found[]): SourceEdit[] {
+  const sentences = splices.length > 0 ? splitSentences(text) : [];
+  const groups: (Range & { splices: Found[]; first: Found })[] = [];
+  for (const splice of splices) {
+    const touched = sentences.filter(({ start, end }) => start < splice.end && splice.start < end);
+    const start = Math.min(splice.start, touched[0]?.start ?? Infinity);
+    const end = Math.max(splice.end, touched.at(-1)?.end ?? 0);
+    const last = groups.at(-1);
+    if (last?.first.file === splice.file && start <= last.end) {
+      last.end = Math.max(last.end, end);
+      last.splices.push(splice);
+    } else groups.push({ start, end, splices: [splice], first: splice });
+  }
+  return groups.map(({ start, end, splices: own, first: { file, source } }) => {
+    const sourceEnd = Math.max(...own.map((splice) => splice.source.end));
+    return {
+      file: file.path,
+      ...textRange(file.text, { start: source.start, end: sourceEnd }),
+      before: text.slice(start, end).trim(),
+      after: applySplices(text.slice(0, end), own).slice(start).trim(),
+    };
+  });
+}

@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto';
+import type { Range } from '../../trace/sentences';
+import type { SourceFile } from '../files/source-file';
+import type { Template } from '../templates/template';
+
+/** The source around a template, as digests, so that neighbouring secrets are never saved. */
+export interface Landmarks {
+  /** Of ever longer stretches of the code on each side. */
+  before: string[];
+  after: string[];
+  /** Of the code around its lines, which meets when they are deleted. */
+  seam: string;
+  /** Of the other templates that could be taken for it. */
+  rivals: string[];
+}
+
+const LENGTHS = [3, 8, 20, 48];
+const SEAM = 30;
+const NEIGHBOURS = 3;
+
+const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
+const codeBefore = (text: string, at: number) =>
+  text.slice(Math.max(0, at - 400), at).replace(/\s/g, '');
+const codeAfter = (text: string, at: number) => text.slice(at, at + 400).replace(/\s/g, '');
+
+function sidesOf(file: SourceFile, { within, start, end }: Template) {
+  const text = within?.text ?? file.text;
+  const [before, after] = [codeBefore(text, start), codeAfter(text, end)];
+  return {
+    before: LENGTHS.map((length) => digest(before.slice(-length))),
+    after: LENGTHS.map((length) => digest(after.slice(0, length))),
+  };
+}
+
+const seamOf = (text: string, { start, end }: Range) =>
+  digest(`${codeBefore(text, start).slice(-SEAM)} ${codeAfter(text, end).slice(0, SEAM)}`);
+
+const wordsIn = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+
+/** From 0 to 1. An excerpt is compared only with as much of the other as it could have covered. */
+function similarity(words: Set<string>, other: string, isExcerpt: boolean): number {
+  const others = wordsIn(other);
+  const shared = [...words].filter((word) => others.has(word)).length;
+  return (2 * shared) / (words.size + (isExcerpt ? words.size : others.size) || 1);
+}
+
+export function landmarksOf(file: SourceFile, template: Template): Landmarks {
+  const text = template.within?.text ?? file.text;
+  const lines = {
+    start: text.lastIndexOf('\n', template.start) + 1,
+    end: template.end + text.slice(template.end).search(/\n|$/),
+  };
+  const words = wordsIn(template.text);
+  const own = file.templates.indexOf(template);
+  const rivals = file.templates.filter(
+    (other, index) =>
+      other.text !== template.text &&
+      other.kind !== 'raw' &&
+      (Math.abs(index - own) <= NEIGHBOURS || similarity(words, other.text, false) >= 0.4),
+  );
+  return {
+    ...sidesOf(file, template),
+    seam: seamOf(text, lines),
+    rivals: [...new Set(rivals.map((rival) => digest(rival.text)))],
+  };
+}
+
+/** The template as it is now, known by its words and by the code around it. */
+export function findAgain(
+  file: SourceFile,
+  old: { template: string; landmarks: Landmarks; raw?: boolean; isExcerpt: boolean },
+): Template | undefined {
+  const { landmarks } = old;
+  const words = wordsIn(old.template);
+  const agreement = (now: string[], then: string[]) =>
+    now.filter((value, index) => value === then[index]).length / LENGTHS.length;
+  const candidates = file.templates
+    .filter(({ kind }) => (kind === 'raw') === Boolean(old.raw))
+    .flatMap((template) => {
+      const alike = similarity(words, template.text, old.isExcerpt);
+      const isWorthWeighing = alike > 0 || file.templates.length < 2000;
+      if (!isWorthWeighing || landmarks.rivals.includes(digest(template.text))) return [];
+      const { before, after } = sidesOf(file, template);
+      const placed = agreement(before, landmarks.before) + agreement(after, landmarks.after);
+      return alike >= 0.5 || alike + placed >= 1 ? [{ template, score: 1.6 * alike + placed }] : [];
+    });
+  return candidates.sort((a, b) => b.score - a.score)[0]?.template;
+}
+
+/** The offset at which the template's lines were deleted, if that is what happened. */
+export function findSeam({ text }: SourceFile, { seam }: Landmarks): number | undefined {
+  const lineStarts = Array.from(text.matchAll(/^|$(?![^])/gm), ({ index }) => index);
+  return lineStarts.find((start) => seamOf(text, { start, end: start }) === seam);
+}

@@ -1,0 +1,101 @@
+import type { Range } from '../../trace/sentences';
+import { keyOf } from '../match/letters';
+import { ITEM_BREAK } from '../templates/template';
+import type { Hunk } from './diff';
+import { holeName, render } from './render';
+import type { Filled } from './render';
+import type { Token } from './tokens';
+
+/** A stretch of a sent text, and what the source now puts there. */
+export interface Splice extends Range {
+  text: string;
+}
+
+export interface Edited {
+  template: string;
+  tokens: Token[];
+}
+
+/**
+ * What one difference in a template does to the text that it sent: nothing, when it falls in a
+ * part that was not sent, or a problem when only running the program could tell.
+ */
+export function spliceFor(
+  filled: Filled,
+  edited: Edited,
+  hunk: Hunk,
+): Splice | { problem: string } | undefined {
+  const { tokens, alignment } = filled;
+  const removed = tokens.slice(hunk.old.start, hunk.old.end);
+  const sentRanges = alignment.slice(hunk.old.start, hunk.old.end).filter((range) => !!range);
+  const branch = removed.find(({ kind }) => kind === 'branch');
+  if (branch && !removed.some(({ kind }) => kind === 'word')) return needsRunning(branch.text);
+  if (sentRanges.length === 0 && removed.some(({ kind }) => kind === 'word')) return undefined;
+  const lostHole = removed.find(
+    ({ kind }, n) => kind === 'value' && !alignment[hunk.old.start + n],
+  );
+  if (lostHole) return needsRunning(lostHole.text);
+
+  const [first, last] = [sentRanges[0], sentRanges.at(-1)];
+  const place = first && last ? around(filled, hunk, first, last) : between(filled, edited, hunk);
+  if (!place) return undefined;
+  const now = edited.tokens;
+  const from = place.joinsLeft ? now[hunk.now.start - 1]?.end : now[hunk.now.start]?.start;
+  const to = place.joinsRight ? now[hunk.now.end]?.start : now[hunk.now.end - 1]?.end;
+  const text = render(filled, edited.template.slice(from ?? Infinity, to ?? 0));
+  if (typeof text !== 'string') return needsRunning(text.unknownHole);
+  return { start: place.start, end: place.end, text };
+}
+
+const needsRunning = (hole: string) => ({
+  problem: `the edit involves ${holeName(hole)}, and the trace does not show what that stands for`,
+});
+
+/** A side joins when the space up to the neighbouring token is rewritten too. */
+interface Place extends Range {
+  joinsLeft: boolean;
+  joinsRight: boolean;
+}
+
+const touch = (sent: string, a?: Range, b?: Range) =>
+  a !== undefined && b !== undefined && keyOf(sent.slice(a.end, b.start)) === '';
+
+function around({ sent, alignment }: Filled, { old }: Hunk, first: Range, last: Range): Place {
+  const [left, right] = [alignment[old.start - 1], alignment[old.end]];
+  const [joinsLeft, joinsRight] = [touch(sent, left, first), touch(sent, last, right)];
+  const start = joinsLeft && left ? left.end : first.start;
+  return { start, end: joinsRight && right ? right.start : last.end, joinsLeft, joinsRight };
+}
+
+/** Added text goes with a neighbour that was sent. A new list item needs the whole list sent. */
+function between(filled: Filled, edited: Edited, { old, now }: Hunk): Place | undefined {
+  const { sent, tokens, alignment } = filled;
+  const [left, right] = [alignment[old.start - 1], alignment[old.end]];
+  if (left && right && touch(sent, left, right)) {
+    return { start: left.end, end: right.start, joinsLeft: true, joinsRight: true };
+  }
+  const wasSentWhole = tokens.every(({ kind }, index) => kind !== 'word' || alignment[index]);
+  const staysInItem = (index: number) =>
+    wasSentWhole ||
+    !edited.template
+      .slice(edited.tokens[index - 1]?.end, edited.tokens[index]?.start)
+      .includes(ITEM_BREAK);
+  if (left && staysInItem(now.start)) {
+    return { start: left.end, end: left.end, joinsLeft: true, joinsRight: false };
+  }
+  if (right && staysInItem(now.end)) {
+    return { start: right.start, end: right.start, joinsLeft: false, joinsRight: true };
+  }
+  return undefined;
+}
+
+export function applySplices(text: string, splices: Splice[]): string {
+  let [result, done] = ['', 0];
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    // One that lies inside another, as a hole's value does, went with it.
+    if (splice.end < done) continue;
+    result += text.slice(done, Math.max(done, splice.start)) + splice.text;
+    done = splice.end;
+  }
+  return result + text.slice(done);
+}
