@@ -2,34 +2,34 @@ import type { JsonObject } from './json';
 
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 
-export interface ToolCall {
+export type ToolCall = {
   id: string;
   name: string;
   /** As recorded, even when malformed: parsing would round large integers and hide the bug. */
   arguments: string;
   /** Opaque fields that the provider wants back, such as a thought signature. */
   providerFields?: JsonObject;
-}
+};
 
 /** An image or file. Its bytes are replayed, but never searched or shown to a critic. */
-export interface Attachment {
+export type Attachment = {
   kind: 'image' | 'file';
   /** A `data:` or remote URL; empty when the trace left the content out. */
   url: string;
-}
+};
 
 /** A stretch of a message whose origin the trace itself records. */
-export interface Section {
+export type Section = {
   start: number;
   end: number;
   kind: 'instruction' | 'memory' | 'document';
   /** The producer's own name for it: an injection, entry or document id. */
   sourceId: string;
   spanId?: string;
-}
+};
 
 /** Never mutated: calls that repeat a history share its message objects. */
-export interface Message {
+export type Message = {
   role: Role;
   /** All text parts, joined by a line break. */
   text: string;
@@ -37,12 +37,17 @@ export interface Message {
   name?: string;
   toolCalls?: ToolCall[];
   toolCallId?: string;
+  /** On a tool message that the file itself flags as a failure. */
+  failed?: boolean;
   attachments?: Attachment[];
   /** In order, without overlaps. */
   sections?: Section[];
   reasoning?: string;
+  /** Fields of a Chat Completions message that the provider wants back. */
   providerFields?: JsonObject;
-}
+  /** Responses items and Anthropic blocks that only their API reads: reasoning, server tools. */
+  providerBlocks?: JsonObject[];
+};
 
 export interface ToolDefinition {
   name: string;

@@ -55,7 +55,10 @@ export interface Span {
   name: string;
   kind: SpanKind;
   status: SpanStatus;
-  /** Decoded, with integers beyond 2^53 as strings of their digits. */
+  /**
+   * Decoded, with integers beyond 2^53 as strings of their digits. A model call's input is its
+   * messages, and its output the reply's text or `{text, toolCalls}`; AgentTrace keeps its own.
+   */
   input: Json;
   output: Json;
   error?: string;
@@ -73,6 +76,10 @@ export interface Span {
   scores?: Score[];
   promptId?: string;
   code?: CodeLocation;
+  /** The step of a LangGraph run. Nodes that share one ran in parallel. */
+  graphStep?: number;
+  /** The AgentTrace node that this was read from, so that a runner gets its own fields back. */
+  node?: JsonObject;
   /** Whatever else the file records about the span. */
   attributes: JsonObject;
 }

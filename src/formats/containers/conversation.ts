@@ -1,0 +1,77 @@
+// A list of messages as a run: each assistant message is a model call, each tool call a span.
+import { CulpritError } from '../../errors';
+import type { Message } from '../../trace/conversation';
+import type { CallFacts, Draft, Facts } from '../draft';
+import { pairResults } from '../finish/pairing';
+import { MAX_TRANSCRIPT_MESSAGES } from '../limits';
+import { requestOf } from '../messages/request';
+import { serverToolsOf } from './server-tools';
+
+/** `factsAt` adds what the file says of the message at an index, such as its time or usage. */
+export function conversationSpans(
+  request: CallFacts,
+  factsAt: (index: number) => Facts | undefined = () => undefined,
+): Draft[] {
+  const given = requestOf(request).messages;
+  if (given.length > MAX_TRANSCRIPT_MESSAGES) {
+    const problem = `A conversation has ${given.length} messages, over the limit of ${MAX_TRANSCRIPT_MESSAGES}.`;
+    throw new CulpritError('input', `${problem} Split it into several files.`);
+  }
+  const offset = given.length - (request.messages?.length ?? 0);
+  const { messages, repairs } = pairResults(given);
+  const { model, tools, parameters, api } = request;
+  const spans: Draft[] = [];
+  const awaited = new Map<string | undefined, Draft>();
+  const callAt = (index: number): Draft => ({
+    id: `m${index - offset}`,
+    name: messages[index]?.name ?? 'assistant',
+    kind: 'llm',
+    messages: messages.slice(0, index),
+    caveats: [...repairs].filter(([, first]) => first < index).map(([repair]) => repair),
+    historyLost: request.historyLost,
+    ...{ model, tools, parameters, api },
+  });
+
+  for (const [index, message] of messages.entries()) {
+    const facts = factsAt(index - offset);
+    if (message.role === 'assistant') {
+      const call: Draft = { ...callAt(index), status: 'ok', reply: message, ...facts };
+      spans.push(call, ...serverToolsOf(message, call.id));
+      for (const [position, { id, name, arguments: input }] of (
+        message.toolCalls ?? []
+      ).entries()) {
+        const tool: Draft = {
+          id: `${call.id}.${position}`,
+          name,
+          kind: 'tool',
+          status: 'unfinished',
+          input,
+        };
+        spans.push(Object.assign(tool, { toolName: name, toolCallId: id }));
+        awaited.set(id, tool);
+      }
+    } else if (message.role === 'tool') {
+      const tool = awaited.get(message.toolCallId);
+      awaited.delete(message.toolCallId);
+      if (tool) Object.assign(tool, facts, resultOf(message));
+    }
+  }
+
+  const answered = messages.findLastIndex(({ role }) => role === 'assistant');
+  if (answered < 0 && messages.length > 0)
+    return [{ ...callAt(messages.length), status: 'unfinished' }];
+  const unanswered = messages.slice(answered + 1).filter(({ role }) => role !== 'tool');
+  const input = unanswered.map(({ text }) => text).join('\n');
+  if (input)
+    spans.push({
+      id: `m${messages.length - offset - 1}`,
+      name: 'unanswered message',
+      status: 'ok',
+      input,
+    });
+  return spans;
+}
+
+function resultOf({ text, failed }: Message): Facts {
+  return failed ? { output: text, status: 'error', error: text } : { output: text, status: 'ok' };
+}

@@ -1,0 +1,55 @@
+// What readers hand to the finishing pass: whatever the file says, not yet ordered or checked.
+import type { Message, ModelRequest, ToolDefinition } from '../trace/conversation';
+import type { JsonObject } from '../trace/json';
+import type { Edge, Span, Trace } from '../trace/model';
+import type { Repeats } from './messages/repeats';
+
+/** What a span records of a model call. A wrapper's facts can complete the call inside it. */
+export interface CallFacts extends Partial<ModelRequest> {
+  /** Instructions that are recorded apart from the messages. */
+  system?: Message[];
+  reply?: Message;
+  finishReason?: string;
+  responseId?: string;
+  /** The messages are a guess from plain text or from a record that is known to be loose. */
+  guessed?: boolean;
+  historyLost?: boolean;
+  /** Why a replay would not be exact. */
+  caveats?: string[];
+}
+
+export interface Facts extends CallFacts, Partial<Omit<Span, 'call'>> {
+  /** On a tool span that describes its own tool. */
+  definition?: ToolDefinition;
+}
+
+/** `input` and `output` may still be JSON inside a string. */
+export interface Draft extends Facts {
+  id: string;
+  name: string;
+}
+
+export interface DraftRun extends Partial<Omit<Trace, 'spans' | 'edges'>> {
+  spans: Draft[];
+  /** Edges that the file itself records. */
+  edges?: Edge[];
+  /** The spans are listed in execution order, so that order breaks ties in time. */
+  ordered?: boolean;
+  /** The author listed the steps: their kinds and values are taken as they stand. */
+  literal?: boolean;
+}
+
+/** The state of reading one file. */
+export interface Reading {
+  warn(message: string): void;
+  repeats: Repeats;
+}
+
+export interface Container {
+  name: string;
+  matches(record: JsonObject): boolean;
+  /** Gets every record of the file that matched, since a run may spread over many. */
+  read(records: JsonObject[], reading: Reading): DraftRun[];
+  /** The part of a record that the nesting limit covers, where that is not all of it. */
+  limited?(record: JsonObject): JsonObject;
+}

@@ -1,0 +1,90 @@
+// The pass that every format shares, from what a file says to a trace that can be relied on.
+import { recoverEdges } from '../../trace/edges';
+import type { Span, Trace } from '../../trace/model';
+import type { Draft, DraftRun, Reading } from '../draft';
+import { completeHistories } from './histories';
+import { callBuilder, readBodies } from './model-calls';
+import { createPool, type Pool } from './sharing';
+import { spanOf } from './spans';
+import { linkToolSpans } from './tool-spans';
+import { buildTree, type Tree } from './tree';
+import { collapseWrappers, inheritSettings } from './wrappers';
+
+const NAME_LENGTH = 80;
+
+export function finishRuns(runs: DraftRun[], reading: Reading): Trace[] {
+  const pool = createPool();
+  const filled = runs.filter((run) => run.spans.length > 0);
+  if (filled.length < runs.length) reading.warn('Skipped runs that hold no spans.');
+  const ids = new Set<string>();
+  return filled.map((run, index) => {
+    let id = run.id ?? `run-${index + 1}`;
+    while (ids.has(id)) id = `${id}~${index + 1}`;
+    ids.add(id);
+    return finishRun({ ...run, id }, pool, reading);
+  });
+}
+
+function finishRun(run: DraftRun & { id: string }, pool: Pool, reading: Reading): Trace {
+  const literal = run.literal ?? false;
+  const tree = buildTree(run, (message) => reading.warn(message));
+  for (const span of tree.spans) if (span.kind === 'llm') readBodies(span);
+  if (!literal) {
+    collapseWrappers(tree);
+    inheritSettings(tree);
+    completeHistories(tree.spans);
+  }
+  dropRepeatedTokens(tree);
+
+  const buildCall = callBuilder(pool, describedTools(tree.spans));
+  const spans = tree.spans.map((draft) =>
+    spanOf(draft, draft.kind === 'llm' ? buildCall(draft) : undefined, literal),
+  );
+  linkToolSpans(spans);
+  const counted = spans.reduce((sum, span) => sum + (span.tokens?.total ?? 0), 0);
+  return {
+    id: run.id,
+    name: run.name ?? nameOf(spans),
+    spans,
+    edges: recoverEdges(spans, run.edges),
+    tokens: run.tokens || counted,
+    scores: run.scores ?? [],
+    ideal: run.ideal,
+    unsent: run.unsent,
+    metadata: run.metadata ?? {},
+  };
+}
+
+/** A span that is no model call only repeats the usage of the spans inside it. */
+function dropRepeatedTokens({ spans, parentOf }: Tree): void {
+  const holdsUsage = new Set<Draft | undefined>();
+  for (const span of spans.toReversed()) {
+    if (span.tokens || holdsUsage.has(span)) holdsUsage.add(parentOf(span));
+    if (span.kind !== 'llm' && holdsUsage.has(span)) span.tokens = undefined;
+  }
+}
+
+function describedTools(spans: Draft[]) {
+  const definitions = spans.flatMap(({ definition }) => definition ?? []);
+  return [...new Map(definitions.map((definition) => [definition.name, definition])).values()];
+}
+
+/** Runs in one file tend to share a root's name, so what was asked tells them apart. */
+function nameOf(spans: Span[]): string {
+  const [first] = spans;
+  const messages = spans.find((span) =>
+    span.call?.request.messages.some(({ role }) => role === 'user'),
+  )?.call?.request.messages;
+  const asked = messages?.findLast(({ role }) => role === 'user')?.text ?? first?.input;
+  const question =
+    typeof asked === 'string'
+      ? asked
+          .trim()
+          .slice(0, 4 * NAME_LENGTH)
+          .replace(/\s+/g, ' ')
+      : '';
+  const isRoot = first && first.kind !== 'llm' && spans.some((span) => span.parentId === first.id);
+  const name = [isRoot || !question ? first?.name : '', question].filter(Boolean).join(': ');
+  const letters = Array.from(name);
+  return letters.length > NAME_LENGTH ? `${letters.slice(0, NAME_LENGTH - 1).join('')}…` : name;
+}

@@ -1,0 +1,68 @@
+import type { Message, ModelRequest, ToolDefinition } from '../../trace/conversation';
+import type { ModelCall, Replayability } from '../../trace/model';
+import type { Draft } from '../draft';
+import { readReply } from '../messages/reply';
+import { readRequest, requestOf } from '../messages/request';
+import { fillIn } from '../values';
+import { pairResults } from './pairing';
+import type { Pool } from './sharing';
+
+const REASONS = {
+  none: 'Its messages were not captured. Turn on content recording in the instrumentation.',
+  guessed: 'Its input was not recorded as full messages, so they are a reconstruction.',
+  lost: 'Part of its history is missing from the file.',
+  noTools: 'The definitions of its tools were not recorded.',
+  rebuiltTools: "The definitions of its tools were rebuilt from the tools' own spans.",
+  noAttachment: 'The content of an image or file was not recorded.',
+  serverTools: 'It used tools that only its provider can run.',
+};
+
+/** Reads a call's request and reply from its input and output, where no vocabulary gave them. */
+export function readBodies(span: Draft): void {
+  if (!span.messages) fillIn(span, readRequest(span.input));
+  if (!span.reply && span.status !== 'error') fillIn(span, readReply(span.output));
+}
+
+/** Builds each call of one run, in order. `described` are the tools that spans describe. */
+export function callBuilder(pool: Pool, described: ToolDefinition[]) {
+  let earlier: Message[] = [];
+  return (span: Draft): ModelCall => {
+    const request = requestOf(span);
+    const recorded = span.status === 'error' ? undefined : span.reply;
+    // With the reply, so that an id invented for its calls is the one that later histories get.
+    const paired = pairResults(recorded ? [...request.messages, recorded] : request.messages);
+    const messages = pool.messages(paired.messages, earlier);
+    earlier = messages;
+    const reply = recorded && messages.at(-1);
+    request.messages = recorded ? messages.slice(0, -1) : messages;
+
+    const reasons = new Set([...(span.caveats ?? []), ...paired.repairs.keys()]);
+    if (request.tools.length === 0 && reply?.toolCalls) {
+      reasons.add(described.length > 0 ? REASONS.rebuiltTools : REASONS.noTools);
+      request.tools = described;
+    }
+    request.tools = pool.tools(request.tools);
+    const choseTools = reply?.toolCalls && (span.finishReason ?? 'stop') === 'stop';
+    const finishReason = choseTools ? 'tool_calls' : span.finishReason;
+    return { request, reply, finishReason, replay: replayability(span, request, reasons) };
+  };
+}
+
+function replayability(span: Draft, request: ModelRequest, reasons: Set<string>): Replayability {
+  if (request.messages.length === 0) return { fidelity: 'none', reasons: [REASONS.none] };
+  if (span.guessed) reasons.add(REASONS.guessed);
+  if (span.historyLost) reasons.add(REASONS.lost);
+  // A body as it was sent may offer no tools on purpose.
+  const mayLackTools = request.tools.length === 0 && !request.api;
+  for (const { toolCalls, attachments, providerBlocks } of request.messages) {
+    if (toolCalls && mayLackTools) reasons.add(REASONS.noTools);
+    if (attachments?.some(({ url }) => url === '')) reasons.add(REASONS.noAttachment);
+    if (
+      providerBlocks?.some(({ type }) => !/thinking|reasoning/.test(JSON.stringify(type ?? '')))
+    ) {
+      reasons.add(REASONS.serverTools);
+    }
+  }
+  const fidelity = reasons.size > 0 ? 'approximate' : 'exact';
+  return { fidelity, reasons: [...reasons], ...(span.historyLost && { historyLost: true }) };
+}

@@ -1,0 +1,72 @@
+// Ties each tool span to the call that asked for it, where the file leaves that out.
+import type { ToolCall } from '../../trace/conversation';
+import { asText } from '../../trace/json';
+import type { Span } from '../../trace/model';
+import { decode } from '../text/json';
+import { at, idOf } from '../values';
+import { isInvented, signatureOf } from './pairing';
+
+interface Request {
+  call: ToolCall;
+  caller: Span;
+}
+
+/** Calls whose tools have no spans must not pile up. */
+const MAX_WAITING = 256;
+
+export function linkToolSpans(spans: Span[]): void {
+  const parents = new Set(spans.map((span) => span.parentId));
+  let waiting: Request[] = [];
+  const renamable: (Request & { tool: Span })[] = [];
+  for (const span of spans) {
+    if (span.call) {
+      if (renamable.length > 0) adoptRecordedIds(span, renamable);
+      const asked = span.call.reply?.toolCalls?.map((call) => ({ call, caller: span }));
+      if (asked) waiting = [...asked, ...waiting.slice(0, MAX_WAITING)];
+      continue;
+    }
+    if (waiting.length === 0) continue;
+    // Frameworks without a kind for tools still name the span after the tool.
+    const mayBeTool =
+      span.kind === 'other' && !span.node && !parents.has(span.id) && span.status !== 'handoff';
+    const request = span.kind === 'tool' || mayBeTool ? requestFor(span, waiting) : undefined;
+    if (!request) continue;
+    waiting.splice(waiting.indexOf(request), 1);
+    Object.assign(span, { kind: 'tool', toolName: request.call.name, toolCallId: request.call.id });
+    if (span.input === null && !span.node) span.input = decode(request.call.arguments) ?? null;
+    if (isInvented(request.call.id)) renamable.push({ ...request, tool: span });
+  }
+}
+
+function requestFor(tool: Span, waiting: Request[]): Request | undefined {
+  const id = tool.toolCallId ?? idOf(at(tool.output, 'tool_call_id'));
+  const byId = waiting.find(({ call }) => call.id === id);
+  if (byId) return byId;
+  const name = tool.toolName ?? tool.name;
+  const named = waiting.filter(({ call }) => call.name === name && (!id || isInvented(call.id)));
+  if (named.length <= 1) return named[0];
+  const signature = signatureOf({ name, arguments: asText(tool.input) });
+  const matches = ({ call }: Request) =>
+    signatureOf({ name, arguments: asText(decode(call.arguments)) }) === signature;
+  // A tool with one argument often records just its value.
+  const holdsValue = ({ call }: Request) =>
+    typeof tool.input === 'string' && call.arguments.includes(JSON.stringify(tool.input));
+  return named.find(matches) ?? named.find(holdsValue) ?? named[0];
+}
+
+/** A reply may lack the ids that the next request's history has. */
+function adoptRecordedIds({ call: reader }: Span, renamable: (Request & { tool: Span })[]): void {
+  const recorded = reader?.request.messages.findLast(({ role }) => role === 'assistant')?.toolCalls;
+  const unclaimed = [...(recorded ?? [])];
+  for (const { call, caller, tool } of renamable.splice(0)) {
+    const index = unclaimed.findIndex((other) => signatureOf(other) === signatureOf(call));
+    const [twin] = index < 0 ? [] : unclaimed.splice(index, 1);
+    const reply = caller.call?.reply;
+    if (!twin || twin.id === call.id || !caller.call || !reply) continue;
+    const toolCalls = reply.toolCalls?.map((other) =>
+      other === call ? { ...call, id: twin.id } : other,
+    );
+    caller.call.reply = { ...reply, toolCalls };
+    tool.toolCallId = twin.id;
+  }
+}

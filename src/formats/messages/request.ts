@@ -1,0 +1,115 @@
+import type { Message, ModelRequest } from '../../trace/conversation';
+import { isObject, type Json, type JsonObject } from '../../trace/json';
+import type { CallFacts } from '../draft';
+import { decode } from '../text/json';
+import { at, field, listOf, nonEmpty, objectOf, stringOf, type Value } from '../values';
+import { readParameters } from './parameters';
+import { textOf } from './parts';
+import { appendMessages, isMessage, readInstructions, roleOf } from './shapes';
+import { readTools } from './tools';
+
+/** A request body of any API, a list of messages, or as a last resort plain text. */
+export function readRequest(recorded: Value): CallFacts {
+  const value = decode(recorded);
+  if (value === undefined || value === null || value === '') return {};
+  if (typeof value === 'string') return fromText(value);
+  if (Array.isArray(value) || isMessage(value)) {
+    const facts = fromList(Array.isArray(value) ? value : [value]);
+    if (facts.messages || facts.tools) return facts;
+  }
+  const body = objectOf(value);
+  const facts = readBody(body);
+  if (facts.messages) return facts;
+  const isBlank = typeof value === 'object' && Object.keys(value).length === 0;
+  return isBlank ? {} : { ...facts, ...fromText(promptIn(body) ?? textOf(recorded)) };
+}
+
+function promptIn(body: JsonObject): string | undefined {
+  const prompt = body.prompt ?? body.prompts ?? body.messages ?? body.args;
+  const texts = (Array.isArray(prompt) ? prompt : [prompt]).map(stringOf);
+  return texts.every(Boolean) ? stringOf(texts.join('\n')) : undefined;
+}
+
+/** What a body holds under the names that APIs use. It never guesses. */
+export function readBody(body: JsonObject): CallFacts {
+  const config = objectOf(body.config ?? field(body, 'generationConfig') ?? body.inferenceConfig);
+  const settings = { ...objectOf(body.kwargs), ...body, ...config };
+  const given = settings.messages ?? body.contents ?? body.input ?? body.prompt;
+  const system = settings.system ?? body.instructions ?? field(settings, 'systemInstruction');
+  const isOneTurn = typeof given === 'string' && (body.model ?? system) !== undefined;
+  const listed = isOneTurn
+    ? fromList([{ role: 'user', content: given }])
+    : fromList(listOf(decode(given)));
+  const tools = settings.tools ?? settings.functions ?? at(body, 'toolConfig', 'tools');
+  return {
+    ...listed,
+    system: readInstructions(system),
+    tools: nonEmpty(readTools(tools)) ?? listed.tools,
+    model: stringOf(settings.model ?? field(settings, 'modelName') ?? field(settings, 'modelId')),
+    parameters: readParameters(settings),
+    api: apiOf(body),
+  };
+}
+
+function apiOf(body: JsonObject): ModelRequest['api'] {
+  if (body.contents) return 'gemini';
+  if (!body.model) return undefined;
+  if (!body.messages) return body.input ? 'responses' : undefined;
+  const hasSchemas = listOf(body.tools).some((tool) => at(tool, 'input_schema'));
+  return body.system || hasSchemas ? 'anthropic' : 'chat';
+}
+
+function fromList(given: Json[]): CallFacts {
+  // LangChain records a batch, nearly always of one conversation.
+  const [first] = given;
+  const items = Array.isArray(first) && !roleOf(first[0]) ? first : given;
+  const tools = items.filter(isDefinition).map((item) => at(item, 'content') ?? null);
+  const messages: Message[] = [];
+  const unread = appendMessages(
+    tools.length > 0 ? items.filter((item) => !isDefinition(item)) : items,
+    messages,
+  );
+  const facts = { messages: nonEmpty(messages), tools: nonEmpty(readTools(tools)) };
+  return unread > 0 && messages.length > 0 ? { ...facts, historyLost: true } : facts;
+}
+
+/** Langfuse's LangChain handler lists tool definitions as messages. */
+function isDefinition(item: Json): boolean {
+  if (!isObject(item) || item.role !== 'tool' || item.tool_call_id) return false;
+  return Boolean(at(item, 'content', 'function', 'name') ?? at(item, 'content', 'input_schema'));
+}
+
+const SPEAKER = /^(system|developer|user|human|assistant|ai|tool): /gim;
+
+function fromText(text: string): CallFacts {
+  const [before, ...turns] = text.split(SPEAKER);
+  if (before !== '') return { messages: [{ role: 'user', text }], guessed: true };
+  const messages: Message[] = [];
+  for (let index = 0; index < turns.length; index += 2) {
+    const said = turns[index + 1]?.trimEnd() ?? '';
+    messages.push({ role: roleOf(turns[index]) ?? 'user', text: said === 'None' ? '' : said });
+  }
+  return { messages, guessed: true };
+}
+
+/** The request that some facts describe, with separate instructions as its first message. */
+export function requestOf({ model, messages = [], system, tools, parameters, api }: CallFacts) {
+  const lacksSystem = system && messages.length > 0 && messages[0]?.text !== system[0]?.text;
+  const request: ModelRequest = {
+    messages: lacksSystem ? [...system, ...messages] : messages,
+    tools: tools ?? [],
+    parameters: parameters ?? {},
+  };
+  if (model) request.model = model;
+  if (api) request.api = api;
+  return request;
+}
+
+/** The settings of a call, recorded apart from its messages. */
+export function readSettings(recorded: Value): CallFacts {
+  if (!recorded) return {};
+  const settings = decode(recorded);
+  if (!isObject(settings)) return { caveats: ['Its recorded parameters could not be read.'] };
+  const { model, tools, parameters } = readBody({ ...settings, messages: [] });
+  return { model, tools, parameters };
+}

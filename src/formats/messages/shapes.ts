@@ -1,0 +1,168 @@
+// One message of any API or framework becomes neutral messages.
+import type { Message, Role } from '../../trace/conversation';
+import { isObject, type Json, type JsonObject } from '../../trace/json';
+import { decode, parseEmbedded } from '../text/json';
+import { at, field, listOf, nonEmpty, objectOf, objectsOf, stringOf, type Value } from '../values';
+import { type Content, isBlockList, readContent, textOf, toolResultOf } from './parts';
+import { toolCallOf } from './tool-calls';
+
+interface Shape {
+  matches(item: JsonObject): boolean;
+  /** Adds to the list. Its last message may be replaced, but is never changed. */
+  append(item: JsonObject, messages: Message[]): void;
+}
+
+const ROLE_NAMES: [Role, string][] = [
+  ['system', 'system developer'],
+  ['user', 'user human'],
+  ['assistant', 'assistant ai model chatbot bot agent tool-call unknown'],
+  ['tool', 'tool function tool-response ipython'],
+];
+const ROLES = new Map(
+  ROLE_NAMES.flatMap(([role, names]) => names.split(' ').map((name) => [name, role])),
+);
+
+/** Also reads class names, such as `AIMessageChunk` and `MessageRole.USER`. */
+export function roleOf(name: Value): Role | undefined {
+  if (typeof name !== 'string') return undefined;
+  const bare = () => name.replace(/^MessageRole\.|Message(Chunk)?$/g, '').toLowerCase();
+  return ROLES.get(name) ?? ROLES.get(bare());
+}
+
+const typeOf = (item: JsonObject) => stringOf(item.type) ?? '';
+
+/** The first shape that matches reads the item. */
+const SHAPES: Shape[] = [
+  // Chat Completions, Anthropic, Gemini, GenAI, Bedrock and Vercel differ only in their parts.
+  { matches: (item) => typeof item.role === 'string', append: appendTurn },
+  // Responses, and the Agents SDK's own spelling of it.
+  {
+    matches: (item) => /^(function|custom_tool)_call_(output|result)$/.test(typeOf(item)),
+    append: (item, messages) => messages.push(toolResultOf(item)),
+  },
+  {
+    matches: (item) => /^(function|custom_tool)_call$/.test(typeOf(item)),
+    append: (item, messages) => extendTurn(messages, { toolCalls: [toolCallOf(item)] }),
+  },
+  { matches: (item) => item.type === 'reasoning' && !item.text, append: appendReasoning },
+  {
+    matches: (item) => /^(?!tool_call$)\w+_call$|^mcp_list_tools$/.test(typeOf(item)),
+    append: (item, messages) => extendTurn(messages, { providerBlocks: [item] }),
+  },
+  // LangChain: serialised, as `messages_to_dict` writes it, and dumped.
+  {
+    matches: (item) => isObject(item.kwargs) && roleOf(listOf(item.id).at(-1)) !== undefined,
+    append: (item, messages) =>
+      appendTurn({ role: listOf(item.id).at(-1), ...objectOf(item.kwargs) }, messages),
+  },
+  {
+    matches: (item) => roleOf(item.type) !== undefined && 'content' in objectOf(item.data ?? item),
+    append: (item, messages) =>
+      appendTurn({ ...objectOf(item.data ?? item), role: item.type }, messages),
+  },
+  // Gemini leaves the user's role out.
+  {
+    matches: (item) => Array.isArray(item.parts),
+    append: (item, messages) => appendTurn({ ...item, role: 'user' }, messages),
+  },
+];
+
+export const isMessage = (value: Value): boolean =>
+  isObject(value) && SHAPES.some((shape) => shape.matches(value));
+
+/** Reads what are messages, and returns how many items were not. */
+export function appendMessages(items: readonly Json[], messages: Message[]): number {
+  let unread = 0;
+  for (const given of items) {
+    const item = typeof given === 'string' ? parseEmbedded(given) : fromPair(given);
+    const shape = isObject(item) && SHAPES.find((candidate) => candidate.matches(item));
+    if (shape) shape.append(item, messages);
+    else unread += 1;
+  }
+  return unread;
+}
+
+/** LangChain accepts `["user", "text"]`. */
+function fromPair(item: Json): Json {
+  const isPair = Array.isArray(item) && item.length === 2 && roleOf(item[0]);
+  return isPair ? { role: item[0], content: item[1] } : item;
+}
+
+function appendTurn(item: JsonObject, messages: Message[]): void {
+  const role = roleOf(item.role) ?? (field(item, 'toolCallId') ? 'tool' : undefined);
+  const body = item.parts ?? item.content ?? item.blocks ?? item.text;
+  const content = readContent(role === 'tool' && !item.parts && !isBlockList(body) ? '' : body);
+  for (const result of content.results) messages.push(result);
+  if (role === 'tool') {
+    const extra = objectOf(item.additional_kwargs);
+    const whole = { ...extra, ...item, content: item.parts ? content.texts.join('\n') : body };
+    if (content.results.length === 0) messages.push(toolResultOf(whole));
+    return;
+  }
+  const message = messageOf(role ?? 'assistant', item, content);
+  // In multi-agent logs the role is the speaker's name.
+  if (!role) message.name ??= stringOf(item.role);
+  if (content.results.length > 0 && !message.text && !message.attachments) return;
+  const last = messages.at(-1);
+  const followsItems = item.type === 'message' && last?.providerBlocks && !last.text;
+  if (role === 'assistant' && followsItems) extendTurn(messages, message);
+  else messages.push(message);
+}
+
+function messageOf(role: Role, item: JsonObject, content: Content): Message {
+  const message: Message = { role, text: content.texts.join('\n') || textOf(item.refusal) };
+  if (stringOf(item.name)) message.name = stringOf(item.name);
+  if (content.attachments.length > 0) message.attachments = content.attachments;
+  if (role !== 'assistant') return message;
+  const toolCalls = nonEmpty(listedCalls(item).map(toolCallOf)) ?? nonEmpty(content.toolCalls);
+  const reasoning =
+    stringOf(item.reasoning_content ?? item.reasoning) ?? content.reasoning.join('\n');
+  if (toolCalls) message.toolCalls = toolCalls;
+  if (reasoning) message.reasoning = reasoning;
+  if (content.providerBlocks.length > 0) message.providerBlocks = content.providerBlocks;
+  const details = nonEmpty(listOf(item.reasoning_details));
+  if (details) message.providerFields = { reasoning_details: details };
+  return message;
+}
+
+/** LangChain's raw calls come first: they hold the arguments as the model wrote them. */
+function listedCalls(item: JsonObject): JsonObject[] {
+  const raw = nonEmpty(objectsOf(at(item, 'additional_kwargs', 'tool_calls')));
+  const legacy = item.function_call ?? at(item, 'additional_kwargs', 'function_call');
+  const parsed = objectsOf(
+    listOf(decode(field(item, 'toolCalls'))).map((call) => decode(call) ?? null),
+  );
+  return (
+    raw ??
+    nonEmpty([...parsed, ...objectsOf(item.invalid_tool_calls)]) ??
+    objectsOf([legacy ?? null])
+  );
+}
+
+function appendReasoning(item: JsonObject, messages: Message[]): void {
+  const reasoning = readContent(nonEmpty(listOf(item.summary))).texts.join('\n');
+  extendTurn(messages, { ...(reasoning && { reasoning }), providerBlocks: [item] });
+}
+
+/** Responses spreads one assistant turn over several items. */
+function extendTurn(messages: Message[], more: Partial<Message>): void {
+  const last = messages.at(-1)?.role === 'assistant' ? messages.pop() : undefined;
+  const turn: Message = { role: 'assistant', text: '', ...last, ...more };
+  if (last?.toolCalls && more.toolCalls) turn.toolCalls = [...last.toolCalls, ...more.toolCalls];
+  if (last?.providerBlocks && more.providerBlocks) {
+    turn.providerBlocks = [...last.providerBlocks, ...more.providerBlocks];
+  }
+  messages.push(turn);
+}
+
+export function readMessages(items: readonly Json[]): Message[] {
+  const messages: Message[] = [];
+  appendMessages(items, messages);
+  return messages;
+}
+
+/** Instructions given as text or as blocks, apart from the messages. */
+export function readInstructions(value: Value): Message[] | undefined {
+  const text = readContent(at(value, 'parts') ?? at(value, 'content') ?? value).texts.join('\n');
+  return text === '' ? undefined : [{ role: 'system', text }];
+}

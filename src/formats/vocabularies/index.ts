@@ -1,0 +1,45 @@
+import type { JsonObject } from '../../trace/json';
+import type { Draft, DraftRun, Facts, Reading } from '../draft';
+import { fillIn } from '../values';
+import { genAi } from './gen-ai';
+import { genAiEvents } from './gen-ai-events';
+import { general } from './general';
+import { openInference } from './openinference';
+import type { RawSpan, Vocabulary } from './vocabulary';
+
+/** Where two say the same of a span, the earlier is the more exact. */
+const VOCABULARIES: Vocabulary[] = [openInference, genAi, genAiEvents, general];
+
+export function factsOf(span: RawSpan, reading: Reading): Facts {
+  const facts: Facts = {};
+  for (const vocabulary of VOCABULARIES) {
+    const more = vocabulary(span, reading);
+    if (!more) continue;
+    // Doubts about messages go with the vocabulary that supplied them.
+    if (facts.messages) more.guessed = more.historyLost = undefined;
+    fillIn(facts, more);
+  }
+  facts.attributes = span.attributes.rest();
+  return facts;
+}
+
+export function draftOf(span: RawSpan, reading: Reading): Draft {
+  const { id, parentId, name, startMs, endMs } = span;
+  return Object.assign(factsOf(span, reading), { id, parentId, name, startMs, endMs });
+}
+
+/** One run for each trace id. */
+export function runsOf(
+  records: JsonObject[],
+  spanOf: (record: JsonObject) => RawSpan,
+  reading: Reading,
+): DraftRun[] {
+  const runs = new Map<string | undefined, DraftRun>();
+  for (const record of records) {
+    const span = spanOf(record);
+    const run = runs.get(span.traceId) ?? { id: span.traceId, spans: [] };
+    runs.set(span.traceId, run);
+    run.spans.push(draftOf(span, reading));
+  }
+  return [...runs.values()];
+}

@@ -1,0 +1,122 @@
+import { isObject, type Json, type JsonObject } from '../../trace/json';
+import type { SpanKind } from '../../trace/model';
+import type { Facts, Reading } from '../draft';
+import { documentOf } from '../messages/documents';
+import { readResponse, finishReasonOf, replyIn } from '../messages/reply';
+import { readBody, readSettings } from '../messages/request';
+import { readMessages } from '../messages/shapes';
+import { definitionOf } from '../messages/tools';
+import { tokensOf } from '../messages/usage';
+import { decodeObject } from '../text/json';
+import { at, fillIn, idOf, nonEmpty, objectOf, objectsOf, stringOf, type Value } from '../values';
+import { type Attributes, hasGaps, itemsOf } from './attributes';
+import type { RawSpan, Vocabulary } from './vocabulary';
+
+const KINDS = new Map<Value, SpanKind>([
+  ['LLM', 'llm'],
+  ['TOOL', 'tool'],
+  ['RETRIEVER', 'retrieval'],
+  ['RERANKER', 'retrieval'],
+  ['AGENT', 'agent'],
+]);
+const WIRE_APIS = ['chat', 'responses', 'anthropic'] as const;
+
+export const openInference: Vocabulary = (span, reading) => {
+  const { attributes } = span;
+  const label = stringOf(attributes.get('openinference.span.kind'))?.toUpperCase();
+  const [input, output] = [attributes.take('input.value'), attributes.take('output.value')];
+  const unlabelled = attributes.get('llm.input_messages') ? 'llm' : undefined;
+  const kind = label === undefined ? unlabelled : KINDS.get(label);
+  if (!label && !kind && input === undefined && output === undefined) return undefined;
+  const documents =
+    attributes.take('retrieval.documents') ?? attributes.take('reranker.output_documents');
+  const facts: Facts = {
+    kind,
+    input,
+    output,
+    documents: nonEmpty(itemsOf(documents).flatMap((item) => documentOf(item.document) ?? [])),
+    promptId: stringOf(attributes.get('prompt.id')),
+    tokens: tokensOf(
+      attributes.get('llm.token_count.prompt'),
+      attributes.get('llm.token_count.completion'),
+      attributes.get('llm.token_count.total'),
+    ),
+  };
+  if (kind === 'tool') return fillIn(facts, toolFacts(attributes));
+  if (kind !== 'llm') return facts;
+  return fillIn(fillIn(facts, wireFacts(facts, attributes)), indexedFacts(facts, span, reading));
+};
+
+function toolFacts(attributes: Attributes): Facts {
+  const name = attributes.get('tool.name');
+  const schema = decodeObject(attributes.get('tool.parameters'));
+  // Some instrumentations record the call's arguments under this name.
+  const parameters = schema?.properties ? schema : undefined;
+  return {
+    toolName: stringOf(name),
+    toolCallId: idOf(attributes.get('tool_call.id') ?? attributes.get('tool.id')),
+    definition:
+      parameters &&
+      definitionOf({ name, parameters, description: attributes.get('tool.description') }),
+  };
+}
+
+/** The bodies as they were sent are more exact than attributes, and are never cut by count. */
+function wireFacts({ input, output }: Facts, attributes: Attributes): Facts {
+  const body = decodeObject(input);
+  const api = WIRE_APIS.find((name) => name === attributes.get('culprit.api'));
+  const request = body && (api || stringOf(body.model)) ? readBody({ model: '', ...body }) : {};
+  const response = decodeObject(output) ?? {};
+  const isWire = api || response.choices || response.object || response.stop_reason;
+  const facts: Facts = isWire ? readResponse(response) : {};
+  if (!request.messages || request.historyLost) return facts;
+  return fillIn<Facts>({ ...request, api: api ?? request.api }, facts);
+}
+
+function indexedFacts(known: Facts, span: RawSpan, { repeats }: Reading): Facts {
+  const { attributes } = span;
+  const sent = attributes.take('llm.input_messages');
+  const received = attributes.take('llm.output_messages');
+  const tools = itemsOf(attributes.take('llm.tools')).map(
+    (item) => at(item, 'tool', 'json_schema') ?? null,
+  );
+  const facts: Facts = {
+    ...readSettings(attributes.get('llm.invocation_parameters')),
+    reply: replyIn(messagesIn(received)),
+    finishReason: finishReasonOf(attributes.get('llm.finish_reason')),
+  };
+  facts.model ??= stringOf(attributes.get('llm.model_name'));
+  facts.tools = repeats.tools(tools) ?? facts.tools;
+  if (known.messages) return { ...facts, caveats: undefined };
+  const messages = nonEmpty(messagesIn(sent));
+  if (!span.droppedAttributes && !hasGaps(sent)) return { ...facts, messages };
+  const whole = repeats.history(known.input);
+  const isComplete = whole.messages && !whole.guessed && !whole.historyLost;
+  return isComplete
+    ? { ...facts, messages: whole.messages }
+    : { ...facts, messages, historyLost: true };
+}
+
+function messagesIn(tree: Value) {
+  return readMessages(itemsOf(tree).map((item) => chatMessage(objectOf(item.message))));
+}
+
+function chatMessage(message: JsonObject): JsonObject {
+  const parts = itemsOf(message.contents).map((item) => objectOf(item.message_content));
+  const calls = itemsOf(message.tool_calls).map((item) => item.tool_call ?? null);
+  const legacy = {
+    name: message.function_call_name,
+    arguments: message.function_call_arguments_json,
+  };
+  const listed: Json[] | undefined = isObject(message.content)
+    ? Object.values(message.content).map((part) => part ?? null)
+    : undefined;
+  return {
+    role: message.role ?? 'assistant',
+    name: message.name,
+    content:
+      nonEmpty(parts.filter((part) => part.type !== 'tool_use')) ?? listed ?? message.content,
+    tool_call_id: message.tool_call_id,
+    tool_calls: legacy.name ? [legacy] : objectsOf(calls),
+  };
+}

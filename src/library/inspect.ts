@@ -1,0 +1,84 @@
+import { readTraceFile } from '../formats/read';
+import type { Json } from '../trace/json';
+import type { Edge, Replayability, Score, Span, SpanKind, SpanStatus, Trace } from '../trace/model';
+import { pickTrace } from './open';
+
+export interface InspectedSpan {
+  id: string;
+  parent_id: string | null;
+  name: string;
+  kind: SpanKind;
+  status: SpanStatus;
+  tool_name: string | null;
+  input: Json;
+  output: Json;
+  error: string | null;
+  tool_call_id?: string;
+  /** Milliseconds since the epoch. */
+  start_ms?: number;
+  end_ms?: number;
+  tokens?: number;
+  model?: string;
+  /** The names of the tools that a model call was offered. */
+  tools?: string[];
+  replay?: Pick<Replayability, 'fidelity' | 'reasons'>;
+  scores?: Score[];
+  prompt_id?: string;
+  documents?: Span['documents'];
+  code?: Span['code'];
+  attributes: Span['attributes'];
+}
+
+export interface InspectedTrace {
+  id: string;
+  name: string;
+  tokens: number;
+  scores: Score[];
+  spans: InspectedSpan[];
+  edges: Edge[];
+}
+
+export interface Inspection {
+  format: string;
+  warnings: string[];
+  traces: InspectedTrace[];
+}
+
+/** What a trace file holds: all its runs, or the one that `options.trace` names. */
+export async function inspect(file: string, options: { trace?: string } = {}): Promise<Inspection> {
+  const read = await readTraceFile(file);
+  const traces =
+    options.trace === undefined ? read.traces : [pickTrace(file, read, options.trace).trace];
+  return { format: read.format, warnings: read.warnings, traces: traces.map(inspectTrace) };
+}
+
+function inspectTrace({ id, name, tokens, scores, spans, edges }: Trace): InspectedTrace {
+  return { id, name, tokens, scores, spans: spans.map(inspectSpan), edges };
+}
+
+function inspectSpan(span: Span): InspectedSpan {
+  const { call } = span;
+  return {
+    id: span.id,
+    parent_id: span.parentId,
+    name: span.name,
+    kind: span.kind,
+    status: span.status,
+    tool_name: span.toolName ?? null,
+    input: span.input,
+    output: span.output,
+    error: span.error ?? null,
+    tool_call_id: span.toolCallId,
+    start_ms: span.startMs,
+    end_ms: span.endMs,
+    tokens: span.tokens?.total,
+    model: call?.request.model,
+    tools: call?.request.tools.map(({ name }) => name),
+    replay: call && { fidelity: call.replay.fidelity, reasons: call.replay.reasons },
+    scores: span.scores,
+    prompt_id: span.promptId,
+    documents: span.documents,
+    code: span.code,
+    attributes: span.attributes,
+  };
+}

@@ -1,0 +1,74 @@
+// The edges that tool call ids and repeated histories give for certain.
+import type { Message } from '../conversation';
+import type { Json } from '../json';
+import type { Edge, ModelCall, Span } from '../model';
+import { hasChildren, type Outline } from './outline';
+
+export interface ConversationEdges {
+  edges: Edge[];
+  /** By span index, the parts of its input whose source only their content can tell. */
+  unexplained: Json[][];
+}
+
+export function conversationEdges(outline: Outline): ConversationEdges {
+  const edges: Edge[] = [];
+  // Ids can repeat within a run, so each holds the latest so far.
+  const callers = new Map<string | undefined, Span>();
+  const tools = new Map<string | undefined, Span>();
+  const speakers = new Map<string, Span>();
+
+  function authorOf(message: Message): Span | undefined {
+    if (message.role !== 'assistant') return undefined;
+    return callers.get(message.toolCalls?.[0]?.id) ?? speakers.get(message.text.trim());
+  }
+
+  /** Links a message to the step that wrote it, or returns what is left to look for. */
+  function explain(message: Message, reader: Span): Json[] {
+    const sections = message.sections?.filter(({ spanId }) => spanId !== undefined) ?? [];
+    for (const { spanId = '', sourceId } of sections) {
+      edges.push({ from: spanId, to: reader.id, kind: 'data', label: sourceId });
+    }
+    const tool = message.role === 'tool' ? tools.get(message.toolCallId) : undefined;
+    const source = tool ?? authorOf(message);
+    if (!source) return [message.text];
+    edges.push({
+      from: source.id,
+      to: reader.id,
+      kind: 'data',
+      label: tool ? 'result' : 'history',
+    });
+    // A tool with steps inside it, such as a sub-agent, passes on what one of them wrote.
+    return tool && hasChildren(outline, outline.indexOf(tool.id)) ? [message.text] : [];
+  }
+
+  function readCall(span: Span, { request, reply }: ModelCall): Json[] {
+    const answered = request.messages.findLast((message) => authorOf(message));
+    const previous = answered && authorOf(answered)?.call;
+    const rest = newMessages(request.messages, previous?.request.messages ?? []).flatMap(
+      (message) => explain(message, span),
+    );
+    for (const { id } of reply?.toolCalls ?? []) callers.set(id, span);
+    if (reply?.text.trim()) speakers.set(reply.text.trim(), span);
+    return rest;
+  }
+
+  const unexplained = outline.spans.map((span): Json[] => {
+    if (span.call) return readCall(span, span.call);
+    if (span.toolCallId === undefined) return [span.input];
+    tools.set(span.toolCallId, span);
+    const caller = callers.get(span.toolCallId);
+    if (!caller) return [span.input];
+    edges.push({ from: caller.id, to: span.id, kind: 'control', label: 'tool call' });
+    return [];
+  });
+  return { edges, unexplained };
+}
+
+/** Equal messages are one object, so identity is enough. */
+function newMessages(messages: Message[], earlier: Message[]): Message[] {
+  let shared = 0;
+  while (shared < earlier.length && messages[shared] === earlier[shared]) shared += 1;
+  if (shared === earlier.length) return messages.slice(shared);
+  const seen = new Set(earlier.slice(shared));
+  return messages.slice(shared).filter((message) => !seen.has(message));
+}

@@ -1,0 +1,89 @@
+// Data edges from outputs that are passed on whole, or are too short to have five-word runs.
+import { isObject, type Json } from '../json';
+import type { Edge, Span } from '../model';
+import { textsOf } from './fingerprints';
+import { finishedBefore, hasChildren, type Outline } from './outline';
+
+/** A short value says little, so it counts only when it is read soon. */
+const RECENT = 8;
+const MAX_FIELDS = 8;
+const MAX_SHORT = 60;
+const UNINFORMATIVE = /^(.?|ok|yes|no|true|false|none|null|done|success|error)$/i;
+
+interface ShortOutput {
+  writer: number;
+  /** In lower case. */
+  values: string[];
+  /** Those that the writer was not given. */
+  fresh: string[];
+}
+
+export function wholeValueEdges(outline: Outline, inputs: Json[][]): Edge[] {
+  const edges: Edge[] = [];
+  const { spans } = outline;
+  const wanted = new Set(inputs.flat().filter((value) => typeof value === 'string'));
+  const lengths = new Set([...wanted].map((text) => text.length));
+  const latest = new Map<Json, number>();
+  const recent: ShortOutput[] = [];
+  for (const [reader, span] of spans.entries()) {
+    const read = inputs[reader] ?? [];
+    const whole = read.flatMap((value) => latest.get(value) ?? []);
+    const short = read.length > 0 && recent.length > 0 ? shortSources(read, recent) : [];
+    for (const writer of [...whole, ...short]) {
+      if (!finishedBefore(outline, writer, reader)) continue;
+      edges.push({ from: spans[writer]?.id ?? '', to: span.id, kind: 'data' });
+    }
+    if (hasChildren(outline, reader) && !span.node) continue;
+    const { output } = span;
+    const isWanted = typeof output === 'string' && lengths.has(output.length) && wanted.has(output);
+    if (isWanted && !UNINFORMATIVE.test(output)) latest.set(output, reader);
+    const values = shortValues(span);
+    if (values.length > 0)
+      recent.unshift({ writer: reader, values, fresh: notGiven(values, read) });
+    if (reader - (recent.at(-1)?.writer ?? reader) >= RECENT) recent.pop();
+  }
+  return edges;
+}
+
+function shortValues({ output, call, toolCallId, node }: Span): string[] {
+  // Call ids already lead from these to their readers.
+  if (call?.reply?.toolCalls || (toolCallId && !node)) return [];
+  const width = Array.isArray(output) || isObject(output) ? Object.keys(output).length : 1;
+  const texts = width > MAX_FIELDS ? [] : textsOf(output, false);
+  if (texts.length > MAX_FIELDS || texts.some((text) => text.length > MAX_SHORT)) return [];
+  return texts.map((text) => text.trim().toLowerCase()).filter((text) => !UNINFORMATIVE.test(text));
+}
+
+const lowerTexts = (read: Json[]) => textsOf(read, false).map((text) => text.toLowerCase());
+
+function notGiven(values: string[], read: Json[]): string[] {
+  const given = lowerTexts(read);
+  return values.filter((value) => !given.some((text) => holdsWord(text, value)));
+}
+
+/** A value counts as a field of its own, or inside a text if its writer came up with it. */
+function shortSources(read: Json[], recent: ShortOutput[]): number[] {
+  const texts = lowerTexts(read);
+  const explained = new Set<string>();
+  const sources = recent.filter(({ values, fresh }) => {
+    const found = values.filter(
+      (value) =>
+        !explained.has(value) &&
+        (texts.includes(value)
+          ? fresh.includes(value) || values.length === 1
+          : fresh.includes(value) &&
+            value.length >= 4 &&
+            texts.some((text) => holdsWord(text, value))),
+    );
+    for (const value of found) explained.add(value);
+    return found.length > 0;
+  });
+  return sources.map(({ writer }) => writer);
+}
+
+function holdsWord(text: string, word: string): boolean {
+  for (let start = text.indexOf(word); start >= 0; start = text.indexOf(word, start + 1)) {
+    if (!/[a-z\d]/.test(`${text[start - 1] ?? ''}${text[start + word.length] ?? ''}`)) return true;
+  }
+  return false;
+}
