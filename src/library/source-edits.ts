@@ -23,7 +23,7 @@ export async function snapshotSources(
   const span = opened.trace.spans.find(({ id }) => id === at);
   if (!span) throw new CulpritError('usage', `The trace has no span "${at}".`);
   const request = span.call?.request ?? { messages: [], tools: [], parameters: {} };
-  return takeSnapshot(await sourceWorkspace(opened.file, options), request);
+  return takeSnapshot(await sourceWorkspace(opened.file, options), request, options.signal);
 }
 
 /** What the source now says differently. It reads only the snapshot's own files. */

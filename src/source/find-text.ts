@@ -50,9 +50,15 @@ function occurrencesOf(query: Letters, letters: Letters): Occurrence[] {
   return (exact.length > 0 ? exact : all).map((at) => ({ letters, at }));
 }
 
-export function placesOf(workspace: Workspace, query: Letters, sent: Occurrence[]): TextPlace[] {
+export function placesOf(
+  workspace: Workspace,
+  query: Letters,
+  sent: Occurrence[],
+  leastRun?: number,
+): TextPlace[] {
   if (query.key === '') return [];
-  const files = workspace.likelyFiles(query.text, sent[0] && textAround(query, sent[0]));
+  const around = sent[0] && textAround(query, sent[0]);
+  const files = workspace.likelyFiles({ text: query.text, around, leastRun });
   return distinct(files.flatMap((file) => placesIn(file, query, sent)));
 }
 

@@ -1,18 +1,14 @@
 import * as v from 'valibot';
 import type { ModelRequest } from '../../trace/conversation';
-import { splitSentences } from '../../trace/sentences';
-import type { Range } from '../../trace/sentences';
+import { groupBy } from '../../trace/lookup';
 import { textRange } from '../files/source-file';
 import type { SourceFile } from '../files/source-file';
-import { placesOf } from '../find-text';
-import type { TextPlace } from '../find-text';
-import { lettersBefore, lettersOf } from '../match/letters';
-import { writtenRange } from '../match/written-range';
 import { descriptionsOf, writtenTexts } from '../sent-texts';
 import type { Template } from '../templates/template';
-import { nearTool } from '../tools/find-tool';
 import type { Workspace } from '../workspace';
 import { landmarksOf } from './landmarks';
+import { usesIn } from './uses';
+import type { Use } from './uses';
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 const digests = v.array(v.string());
@@ -44,48 +40,29 @@ export type Writer = SourceSnapshot['writers'][number];
 /** How much of a long template is kept on each side of what was sent. */
 export const MARGIN = 400;
 
-interface Use {
-  place: TextPlace;
-  written: Range;
-  text: number;
-  sentence: number;
-}
+type UseInText = Use & { text: number };
 
-export function takeSnapshot(workspace: Workspace, request: ModelRequest): SourceSnapshot {
+export async function takeSnapshot(
+  workspace: Workspace,
+  request: ModelRequest,
+  signal?: AbortSignal,
+): Promise<SourceSnapshot> {
   const texts: string[] = [];
-  const uses = new Map<Template, Use[]>();
+  const uses: UseInText[] = [];
   for (const text of new Set(writtenTexts(request))) {
     const owner = request.tools.find((tool) => descriptionsOf(tool).includes(text));
-    const letters = lettersOf(text);
-    for (const [sentence, { start, end }] of splitSentences(text).entries()) {
-      const query = lettersOf(text.slice(start, end));
-      const found = placesOf(workspace, query, [{ letters, at: lettersBefore(letters, start) }]);
-      for (const place of writersAmong(owner ? nearTool(workspace, found, owner) : found)) {
-        if (texts.at(-1) !== text) texts.push(text);
-        const { template } = place.chain.first.segment;
-        const written = writtenRange(query, place.chain);
-        const use = { place, written, text: texts.length - 1, sentence };
-        uses.set(template, [...(uses.get(template) ?? []), use]);
-      }
-    }
+    const found = await usesIn(workspace, text, { owner, signal });
+    if (found.length > 0) texts.push(text);
+    for (const use of found) uses.push({ ...use, text: texts.length - 1 });
   }
-  const writers = [...uses].flatMap(([template, all]) =>
-    all[0] ? [writerOf(all[0].place.file, template, all)] : [],
+  const byTemplate = groupBy(uses, ({ place }) => place.chain.first.segment.template);
+  const writers = [...byTemplate].flatMap(([template, own]) =>
+    own[0] ? [writerOf(own[0].place.file, template, own)] : [],
   );
   return { format_version: 1, texts, writers };
 }
 
-/** The best place, and those that wrote other words of the sentence, such as a hole's value. */
-function writersAmong(places: TextPlace[]): TextPlace[] {
-  const overlap = (a: TextPlace, b: TextPlace) =>
-    a.chain.hits.some((x) => b.chain.hits.some((y) => x.from < y.to && y.from < x.to));
-  const writers: TextPlace[] = [];
-  for (const place of places)
-    if (!writers.some((other) => overlap(place, other))) writers.push(place);
-  return writers;
-}
-
-function writerOf(file: SourceFile, template: Template, uses: Use[]): Writer {
+function writerOf(file: SourceFile, template: Template, uses: UseInText[]): Writer {
   const { text } = template;
   const first = uses.reduce((least, { written }) => Math.min(least, written.start), Infinity);
   const last = uses.reduce((most, { written }) => Math.max(most, written.end), 0);

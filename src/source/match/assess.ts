@@ -1,6 +1,6 @@
 import { endOf } from './chains';
 import type { Chain } from './chains';
-import { gapBefore, isBreak, weightOf } from './letters';
+import { gapBefore, holdsMarks, isBreak, weightOf } from './letters';
 import type { Letters } from './letters';
 import { lettersIn, takesText } from './segments';
 import type { Segment } from './segments';
@@ -29,7 +29,8 @@ export function assess(
   if (sides.some(({ conflict }) => conflict === 'sentence')) return 0;
   const own = sides.reduce((sum, side) => sum + side.own, 0);
   const nearby = sides.reduce((sum, side) => sum + side.nearby, 0);
-  if (!isEnough(query, chain, own, nearby)) return 0;
+  const isUnopposed = sent !== undefined && sides.every(({ conflict }) => !conflict);
+  if (!isEnough(query, chain, own, nearby) && !(isUnopposed && isLabel(query, chain))) return 0;
 
   const coverage = chain.matched / query.key.length;
   const around = sent ? Math.min(sent.letters.key.length - query.key.length, 2 * FAR_ENOUGH) : 0;
@@ -67,6 +68,12 @@ function isLabelled(query: Letters, chain: Chain): boolean {
   return follows && last.to === query.key.length && standsAlone(chain);
 }
 
+/** Whether the source writes the label that opens the query, and a hole the rest. */
+function isLabel(query: Letters, { first, last, matched }: Chain): boolean {
+  const isOpen = first.from === 0 && last.segment.after === 'value';
+  return isOpen && matched >= 10 && gapBefore(query, last.to).startsWith(':');
+}
+
 /** Whether holes account for all of the query that the source does not hold. */
 function isExplained(query: Letters, { first, last }: Chain): boolean {
   return (
@@ -81,8 +88,7 @@ function isExplained(query: Letters, { first, last }: Chain): boolean {
  */
 function edgesFit(query: Letters, { first, last }: Chain): boolean {
   const fits = (sent: string, written: string, isOpen: boolean) =>
-    sent.replace(/\s/g, '').includes(written.replace(/[\s{}%]/g, '')) &&
-    (isOpen || isBreak(sent) || written.includes(' '));
+    holdsMarks(sent, written) && (isOpen || isBreak(sent) || written.includes(' '));
   const opening = gapBefore(lettersIn(first.segment), first.offset);
   const closing = gapBefore(lettersIn(last.segment), endOf(last));
   return (

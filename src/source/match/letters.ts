@@ -58,6 +58,12 @@ export function isBreak(gap: string): boolean {
   return /[.!?:;\n"“”`()[\]{}<>|*#=。！？：；]|\s[-–—']|'[\s,]/.test(gap);
 }
 
+/** Whether a gap that was sent has a written gap's punctuation. Formatting may undo doubled marks. */
+export function holdsMarks(sent: string, written: string): boolean {
+  const marks = (gap: string) => gap.replace(/[\s{}%]/g, '');
+  return marks(sent).includes(marks(written));
+}
+
 export function occurrences(text: string, part: string, most = 50): number[] {
   const found: number[] = [];
   let at = part === '' ? -1 : text.indexOf(part);

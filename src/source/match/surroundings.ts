@@ -1,6 +1,6 @@
 import { endOf } from './chains';
 import type { Chain, Hit } from './chains';
-import { gapBefore, isBreak } from './letters';
+import { gapBefore, holdsMarks, isBreak } from './letters';
 import type { Letters } from './letters';
 import { lettersIn, takesText } from './segments';
 import type { Segment } from './segments';
@@ -54,6 +54,9 @@ export function compareSide(
     if (stop > 0 && stop < segment.key.length) {
       const inSentence = segment === hit.segment && !hasBreak(segment, offset, stop);
       return isOwn ? { ...side, conflict: inSentence ? 'sentence' : 'later' } : side;
+    }
+    if (!holdsMarks(gapBefore(letters, position), gapBefore(lettersIn(segment), stop))) {
+      return isOwn ? { ...side, conflict: 'later' } : side;
     }
     const demanded = demandedAfter(segments, segment, direction);
     const next = demanded

@@ -21,7 +21,7 @@ export interface Definition extends Range {
   after: string;
 }
 
-const MAKER = String.raw`[\w.]*[tT]ool\w*(?:\.\w+)?(?:<[^<>\n]*>)?\s*\(`;
+const MAKER = String.raw`[\w.]*[tT]ool(?:Def(?:inition)?|Spec|Schema)?(?:\.(?:from|create|new|builder)\w*)?(?:<[^<>\n]*>)?\s*\(`;
 
 function patternsFor(name: string, code: string): [Form, string][] {
   const literal = `["'\`]${name}["'\`]`;

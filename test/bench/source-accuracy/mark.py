@@ -15,6 +15,7 @@ import tokenize
 SKIPPED = r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|\\N\{.*?\}|\\."
 F_STRING_FIELD = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 WORD = r"(?:(?<=\\n)|(?<![\w%$.{/\\-]))([A-Za-z]+)(?=,? +[A-Za-z{'`\\])"
+SQL = r"\b(CREATE (TABLE|INDEX)|INSERT|SELECT|DELETE FROM|UPDATE \w+|PRAGMA)\b"
 DATA_FILES = {".yaml", ".yml", ".json", ".md", ".txt", ".j2", ".jinja"}
 
 marks = {}
@@ -38,7 +39,7 @@ def mark_python(source, file):
         if token.type != tokenize.STRING or len(token.string.split()) < 3:
             continue
         prefix = re.match("[A-Za-z]*", token.string).group(0).lower()
-        if "b" in prefix or ("r" in prefix and "\\s" in token.string):
+        if "b" in prefix or re.search(SQL, token.string) or ("r" in prefix and "\\s" in token.string):
             continue
         skipped = f"{SKIPPED}|{F_STRING_FIELD}" if "f" in prefix else SKIPPED
         start = starts[token.start[0] - 1] + token.start[1]

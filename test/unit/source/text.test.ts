@@ -120,6 +120,7 @@ describe('no location is better than a wrong one', () => {
     ['only its opening', 'P = "Lend at most 4 books."'],
     ['a short template', 'P = f"Lend {what}"'],
     ['another opening before a hole', 'P = f"Read aloud {n} books to each reader."'],
+    ['another opening before a hole, in a list', 'P = f"- Read aloud {n} books to each reader."'],
     ['a comment', `# P = "${LOAN}"`],
     ['its words, scattered', 'A = "Lend at most"\nB = "4 books"\nC = "to each reader."'],
   ])('%s', async (_, source) => {

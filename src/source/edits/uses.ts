@@ -1,0 +1,80 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ToolDefinition } from '../../trace/conversation';
+import { splitSentences } from '../../trace/sentences';
+import type { Range } from '../../trace/sentences';
+import { placesOf } from '../find-text';
+import type { TextPlace } from '../find-text';
+import { endOf } from '../match/chains';
+import { lettersBefore, lettersOf, weightOf } from '../match/letters';
+import type { Letters } from '../match/letters';
+import { writtenRange } from '../match/written-range';
+import { sourceRange } from '../templates/template';
+import { nearTool } from '../tools/find-tool';
+import type { Workspace } from '../workspace';
+
+/** A place that wrote a sentence of a sent text, or part of one. */
+export interface Use {
+  place: TextPlace;
+  /** In the template's text. */
+  written: Range;
+  sentence: number;
+}
+
+/** A shorter value, such as a status in a tool's result, equals some string by chance. */
+const SHORTEST_TEXT = 12;
+/** After this many misses the text is taken to come from elsewhere, and searched more cheaply. */
+const PATIENCE = 6;
+const CHEAP_RUN = 4;
+
+/** Finds the source of each sentence of a text. `owner` is the tool that it describes. */
+export async function usesIn(
+  workspace: Workspace,
+  text: string,
+  { owner, signal }: { owner?: ToolDefinition; signal?: AbortSignal },
+): Promise<Use[]> {
+  const letters = lettersOf(text);
+  if (!owner && weightOf(letters.key) < SHORTEST_TEXT) return [];
+  const uses: Use[] = [];
+  let previous: TextPlace | undefined;
+  for (const [sentence, { start, end }] of splitSentences(text).entries()) {
+    await setImmediate();
+    signal?.throwIfAborted();
+    const query = lettersOf(text.slice(start, end));
+    const sent = [{ letters, at: lettersBefore(letters, start) }];
+    const misses = sentence - (uses.at(-1)?.sentence ?? 0);
+    const next = previous && continuation(previous, query);
+    const found = next
+      ? [next]
+      : placesOf(workspace, query, sent, misses > PATIENCE ? CHEAP_RUN : 1);
+    const writers = writersAmong(owner ? nearTool(workspace, found, owner) : found);
+    previous = writers[0];
+    for (const place of writers)
+      uses.push({ place, written: writtenRange(query, place.chain), sentence });
+  }
+  return uses;
+}
+
+/** Most sentences follow the one before them in the source, which saves searching for them. */
+function continuation(previous: TextPlace, query: Letters) {
+  const { segment } = previous.chain.last;
+  const following = previous.file.segments[segment.index + 1];
+  const at = endOf(previous.chain.last);
+  const [holder, offset] = at < segment.key.length ? [segment, at] : [following, 0];
+  if (holder?.template !== segment.template || !holder.key.startsWith(query.key, offset))
+    return undefined;
+  const hit = { segment: holder, offset, from: 0, to: query.key.length };
+  const chain = { hits: [hit], first: hit, last: hit, matched: hit.to };
+  return hit.to > 0
+    ? { ...previous, ...sourceRange(holder.template, writtenRange(query, chain)), chain }
+    : undefined;
+}
+
+/** The best place, and those that wrote other words of the sentence, such as a hole's value. */
+function writersAmong(places: TextPlace[]): TextPlace[] {
+  const overlap = (a: TextPlace, b: TextPlace) =>
+    a.chain.hits.some((x) => b.chain.hits.some((y) => x.from < y.to && y.from < x.to));
+  const writers: TextPlace[] = [];
+  for (const place of places)
+    if (!writers.some((other) => overlap(place, other))) writers.push(place);
+  return writers;
+}
