@@ -1,0 +1,13 @@
+import { randomBytes } from 'node:crypto';
+import type { JsonObject } from '../../trace/json';
+import { textAt, writeWire } from '../wire-json';
+
+/** Server-sent events, each named after its `type` where it has one. */
+export function eventStream(events: JsonObject[]): string {
+  const nameLine = ({ type }: JsonObject) => (type ? `event: ${textAt(type)}\n` : '');
+  return events.map((event) => `${nameLine(event)}data: ${writeWire(event)}\n\n`).join('');
+}
+
+export const newId = (prefix: string) => `${prefix}${randomBytes(12).toString('hex')}`;
+
+export const nowInSeconds = () => Math.floor(Date.now() / 1000);

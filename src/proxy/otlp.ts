@@ -1,0 +1,51 @@
+import { randomBytes } from 'node:crypto';
+
+/** Of what Culprit's own attributes mean. */
+const FORMAT_VERSION = 1;
+const STATUS = { ok: 1, error: 2 };
+const INTERNAL_KIND = 1;
+
+export type Attributes = Record<string, string | number | undefined>;
+
+export interface SpanRecord {
+  traceId: string;
+  spanId: string;
+  parentSpanId?: string;
+  name: string;
+  startMs: number;
+  endMs: number;
+  attributes: Attributes;
+  error?: string;
+}
+
+export const newTraceId = () => randomBytes(16).toString('hex');
+export const newSpanId = () => randomBytes(8).toString('hex');
+
+const nanoseconds = (milliseconds: number) => `${Math.round(milliseconds * 1000)}000`;
+
+function keyValues(attributes: Attributes, hide: (text: string) => string) {
+  return Object.entries(attributes)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => ({
+      key,
+      value: typeof value === 'string' ? { stringValue: hide(value) } : { intValue: `${value}` },
+    }));
+}
+
+/** One span as a line of OTLP JSON, as the OpenTelemetry Collector's file exporter writes it. */
+export function otlpLine(record: SpanRecord, hide: (text: string) => string): string {
+  const { name, startMs, endMs, attributes, error, ...ids } = record;
+  const span = {
+    ...ids,
+    name: hide(name),
+    kind: INTERNAL_KIND,
+    startTimeUnixNano: nanoseconds(startMs),
+    endTimeUnixNano: nanoseconds(endMs),
+    attributes: keyValues(attributes, hide),
+    status: error ? { code: STATUS.error, message: hide(error) } : { code: STATUS.ok },
+  };
+  const about = { 'service.name': 'agent', 'culprit.format_version': FORMAT_VERSION };
+  const resource = { attributes: keyValues(about, hide) };
+  const scopeSpans = [{ scope: { name: 'culprit' }, spans: [span] }];
+  return `${JSON.stringify({ resourceSpans: [{ resource, scopeSpans }] })}\n`;
+}

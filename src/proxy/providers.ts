@@ -1,0 +1,50 @@
+export interface Provider {
+  name: string;
+  /** The variables from which SDKs take its base URL. */
+  variables: string[];
+  keyVariable: string;
+  /** Without one, it is proxied only where the environment names its URL. */
+  defaultUrl?: string;
+  /** Some SDKs want this at the end of the base URL, and others add it themselves. */
+  suffix?: string;
+}
+
+export const PROVIDERS: Provider[] = [
+  {
+    name: 'openai',
+    variables: ['OPENAI_BASE_URL', 'OPENAI_API_BASE'],
+    keyVariable: 'OPENAI_API_KEY',
+    defaultUrl: 'https://api.openai.com/v1',
+  },
+  {
+    name: 'anthropic',
+    variables: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_API_URL', 'ANTHROPIC_API_BASE'],
+    keyVariable: 'ANTHROPIC_API_KEY',
+    defaultUrl: 'https://api.anthropic.com/v1',
+    suffix: '/v1',
+  },
+  {
+    name: 'azure',
+    variables: ['AZURE_OPENAI_ENDPOINT', 'AZURE_API_BASE'],
+    keyVariable: 'AZURE_OPENAI_API_KEY',
+  },
+  {
+    name: 'groq',
+    variables: ['GROQ_BASE_URL', 'GROQ_API_BASE'],
+    keyVariable: 'GROQ_API_KEY',
+    defaultUrl: 'https://api.groq.com/openai/v1',
+    suffix: '/openai/v1',
+  },
+  {
+    name: 'openrouter',
+    variables: ['OPENROUTER_API_BASE'],
+    keyVariable: 'OPENROUTER_API_KEY',
+    defaultUrl: 'https://openrouter.ai/api/v1',
+  },
+  {
+    name: 'deepseek',
+    variables: ['DEEPSEEK_API_BASE'],
+    keyVariable: 'DEEPSEEK_API_KEY',
+    defaultUrl: 'https://api.deepseek.com/v1',
+  },
+];
