@@ -1,0 +1,57 @@
+import { CulpritError } from '../../errors';
+import { readWireRequest } from '../../formats/wire';
+import { estimateTokens } from '../../model/tokens';
+import { refuseTruncation } from '../../model/truncation';
+import type { Exchange } from '../../proxy/call';
+import { unmarked } from '../../proxy/wire-json';
+import type { ModelRequest } from '../../trace/conversation';
+import { type CallSpan, conversationText } from './recording';
+
+const UNAUTHORIZED = 401;
+
+/** Keeps account of the calls of one re-run that went to the model. */
+export function createLedger(recorded: CallSpan[]) {
+  const models = new Set(recorded.flatMap(({ call }) => call.request.model ?? []));
+  const approximations = new Set<string>();
+  /** By conversation, so that a retry or a fallback model that works clears its failure. */
+  const failures = new Map<string, string>();
+  let tokens = 0;
+  let liveCalls = 0;
+
+  return {
+    /** `asked` is the request as the agent made it. Throws when no re-run can be trusted. */
+    add({ api, body, response, failure }: Exchange, asked: ModelRequest): void {
+      if (failure?.status === UNAUTHORIZED) {
+        const problem = `The model's endpoint refused the agent's key: ${failure.reason}`;
+        throw new CulpritError('model', problem);
+      }
+      const key = conversationText(asked);
+      if (failure) failures.set(key, failure.reason);
+      if (!response) return;
+      failures.delete(key);
+      liveCalls += 1;
+      const sent = readWireRequest(api.name, unmarked(body));
+      const usage = api.usage(response);
+      if (usage?.input) refuseTruncation(sent, usage.input, "The model's server");
+      tokens += usage ? usage.input + usage.output : estimateTokens(sent);
+      const replaced = modelReplaced(models, asked.model, sent.model);
+      if (replaced) approximations.add(`The model was ${sent.model}, not ${replaced}.`);
+    },
+    note(notes: string[]): void {
+      for (const note of notes) approximations.add(note);
+    },
+    liveCalls: () => liveCalls,
+    /** The reason for a call that never got its reply. */
+    failure: () => [...failures.values()].at(-1),
+    totals: () => ({ tokens, approximations: [...approximations] }),
+  };
+}
+
+/** The model that `sent` stood in for, if any. Traces often name a model with its date. */
+function modelReplaced(recorded: Set<string>, asked?: string, sent?: string): string | undefined {
+  const undated = (name = '') => name.replace(/-(\d{4}-?\d\d-?\d\d|\d{4}|latest)$/, '');
+  const others = [...recorded].filter((name) => undated(name) !== undated(sent));
+  if (recorded.size > 0 && others.length === 0) return undefined;
+  if (asked !== sent) return asked;
+  return others.length === recorded.size ? others[0] : undefined;
+}
