@@ -1,0 +1,119 @@
+import { CulpritError } from '../../errors';
+import type { AblationReport, AblationTest, Direction } from '../../findings/diagnosis';
+import type { Span } from '../../trace/model';
+import type { Case } from '../briefing';
+import { mean } from '../numbers';
+import type { Session } from '../session';
+import { listedFirst } from '../view/slice';
+import { establishBaseline, type Baseline } from './baseline';
+import { confirm } from './confirm';
+import type { Ablation, AblationSettings } from './settings';
+import { scheduleFor } from './significance';
+import { SMALLEST_CHANGE, trialsOf, type Trials } from './trials';
+
+/** A runner file is caught varying by repeating its effects, more often where it blames a span. */
+const REPEATS: Record<Direction, number> = { harmful: 2, load_bearing: 1 };
+/** Where runs vary, one could hide an effect. */
+const NOISY_SCREENING_RUNS = 2;
+/** With the unchanged run failing too, this many failures in a row show a broken runner. */
+const HOPELESS_FAILURES = 3;
+const UNCONFIRMED = 'Runs vary, and this change has not been confirmed by repeated runs.';
+
+/** A budget on a runner file caps its runs as well as its spans. */
+const mayRepeat = ({ deterministic, budget }: AblationSettings) =>
+  deterministic === 'no' || (deterministic === 'expected' && budget === undefined);
+
+export function countRuns(settings: AblationSettings) {
+  const spans = Math.min(settings.candidates.length, settings.budget ?? Infinity);
+  const pairs = Math.max(...scheduleFor(spans).looks);
+  const fewestEach = settings.deterministic === 'no' ? NOISY_SCREENING_RUNS : 1;
+  const mostEach = mayRepeat(settings) ? NOISY_SCREENING_RUNS + REPEATS.harmful + 2 * pairs : 1;
+  return { spans, fewest: 1 + spans * fewestEach, most: 1 + spans * mostEach };
+}
+
+/**
+ * Replaces each candidate's output in turn, the likeliest first, and sees how the score moves.
+ * It fills in `report` as it goes, so that Cancel keeps what is known.
+ */
+export async function ablate(
+  diagnosed: Case,
+  ablation: Ablation,
+  likeliest: string[],
+  report: AblationReport,
+  session: Session,
+): Promise<void> {
+  const trials = trialsOf(diagnosed, ablation, session);
+  const ordered = listedFirst(ablation.candidates, likeliest);
+  const chosen = ordered.slice(0, ablation.budget);
+  report.untested = ordered.map(({ id }) => id);
+  const baseline = await establishBaseline(diagnosed, ablation, trials, session);
+  const record = (index: number, test: AblationTest) => {
+    report.tests[index] = test;
+    session.emit({ type: 'ablated', test, done: report.tests.length, total: chosen.length });
+  };
+
+  const effects: { index: number; span: Span; test: AblationTest; direction: Direction }[] = [];
+  for (const [index, span] of chosen.entries()) {
+    const runs = baseline.varies && mayRepeat(ablation) ? NOISY_SCREENING_RUNS : 1;
+    const test = await screen(span, runs, baseline, trials);
+    const { result } = test;
+    if (result === 'harmful' || result === 'load_bearing') {
+      effects.push({ index, span, test, direction: result });
+      if (!baseline.varies && mayRepeat(ablation)) {
+        baseline.varies = !(await repeats(span, test, REPEATS[result], trials));
+      }
+    }
+    report.untested.shift();
+    report.tests.push(test);
+    // Once runs are seen to vary, no single run stands, not even an earlier one.
+    for (const effect of baseline.varies ? effects : []) {
+      Object.assign(effect.test, { result: 'undecided', problem: UNCONFIRMED });
+    }
+    record(index, test);
+    if (baseline.problem && index + 1 >= HOPELESS_FAILURES) refuseIfAllFailed(report.tests);
+  }
+  refuseIfAllFailed(report.tests);
+  if (!baseline.varies) return;
+  if (!mayRepeat(ablation)) {
+    session.warnings.add('Leave out the budget to let repeated runs tell effects from noise.');
+    return;
+  }
+  report.repeated = true;
+  const schedule = scheduleFor(effects.length);
+  for (const { index, span, direction } of effects) {
+    record(index, await confirm(span, direction, trials, schedule));
+  }
+}
+
+async function screen(span: Span, runs: number, baseline: Baseline, trials: Trials) {
+  const test: AblationTest = {
+    node_id: span.id,
+    node_name: span.name,
+    result: 'no_effect',
+    ablated: [],
+    unchanged: [baseline.score],
+  };
+  for (let run = 0; run < runs && test.result === 'no_effect'; run += 1) {
+    const trial = await trials.ablated(span);
+    if (!('score' in trial)) return test.ablated.length > 0 ? test : { ...test, ...trial };
+    test.ablated.push(trial.score);
+    const rise = trials.rise(baseline.score, trial.score);
+    if (Math.abs(rise) >= SMALLEST_CHANGE) test.result = rise > 0 ? 'harmful' : 'load_bearing';
+  }
+  return test;
+}
+
+async function repeats(span: Span, test: AblationTest, times: number, trials: Trials) {
+  for (let run = 0; run < times; run += 1) {
+    const trial = await trials.ablated(span);
+    if (!('score' in trial)) return false;
+    if (Math.abs(trials.rise(mean(test.ablated), trial.score)) >= SMALLEST_CHANGE) return false;
+    test.ablated.push(trial.score);
+  }
+  return true;
+}
+
+function refuseIfAllFailed(tests: AblationTest[]): void {
+  if (tests.length === 0 || tests.some(({ ablated }) => ablated.length > 0)) return;
+  throw new CulpritError('runner', `Every ablated run failed. The first: ${tests[0]?.problem}`);
+}

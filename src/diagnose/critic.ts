@@ -1,0 +1,76 @@
+import * as v from 'valibot';
+import { CulpritError } from '../errors';
+import { SEVERITIES, type Opinion } from '../findings/diagnosis';
+import { amountSchema, BLAME_RULES, blameEntries, blameShape, checkBlames } from './blame';
+import { objectShape, wordSchema, type Reading } from './blame';
+import { EVIDENCE_RULE } from './briefing';
+import { severityOf } from './merge';
+
+const SYSTEM = `You debug AI agents. You are given the trace of one run, as spans in the order that \
+they ran, and the rubric that it was judged by. Find the spans that made it fall short.
+
+${EVIDENCE_RULE}
+
+First write a summary of what went wrong, in at most two sentences. Then list at most five \
+culprits, the most responsible first, each span once. List none if nothing went wrong.
+${BLAME_RULES}
+- severity: primary if putting this span right would save the run, contributing if it made things \
+worse, minor otherwise.
+- confidence: from 0 to 1, how sure you are that this span is at fault.`;
+
+/** Models asked for a fraction sometimes answer in per cent. */
+const confidenceSchema = v.pipe(
+  amountSchema,
+  v.transform((value) => (value > 10 ? value / 100 : value)),
+  v.maxValue(1),
+);
+
+const replySchema = v.object({
+  summary: v.nullish(v.string(), ''),
+  culprits: v.array(
+    v.object({
+      ...blameEntries,
+      severity: v.fallback(v.nullable(v.pipe(wordSchema, v.picklist(SEVERITIES))), null),
+      confidence: confidenceSchema,
+    }),
+  ),
+});
+
+/** One call, in which a model reads the whole trace and ranks the spans at fault. */
+export async function askCritic(reading: Reading) {
+  const culprit = objectShape({
+    ...blameShape(reading.spans),
+    severity: { type: 'string', enum: [...SEVERITIES] },
+    confidence: { type: 'number' },
+  });
+  const reply = await reading.session.ask(reading.model, {
+    system: SYSTEM,
+    user: `${reading.text}\n\nWhich spans made this run fall short of the rubric?`,
+    schema: replySchema,
+    jsonSchema: objectShape({
+      summary: { type: 'string' },
+      culprits: { type: 'array', items: culprit },
+    }),
+    maxOutputTokens: 1000,
+  });
+  const blames = checkBlames(reply.culprits, 'critic', reading);
+  if (blames.length === 0 && reply.culprits.length > 0) {
+    throw new CulpritError('attempt', 'It named no real span. Try a more capable model.');
+  }
+  // A span named twice must not count as two methods agreeing.
+  const opinions = new Map<string, Opinion>();
+  const strongestFirst = blames.toSorted((a, b) => b.confidence - a.confidence);
+  for (const { span, severity, confidence, fix_type, reasoning, evidence } of strongestFirst) {
+    if (opinions.has(span.id) || confidence === 0) continue;
+    opinions.set(span.id, {
+      method: 'critic',
+      node_id: span.id,
+      severity: severity ?? severityOf(confidence),
+      confidence,
+      fix_type,
+      reasoning,
+      evidence,
+    });
+  }
+  return { summary: reply.summary, opinions: [...opinions.values()] };
+}

@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import type { Criterion, Opinion } from '../findings/diagnosis';
+import { FIX_TYPES, type FixType } from '../findings/finding';
+import { groupBy } from '../trace/lookup';
+import { amountSchema, BLAME_RULES, blameEntries, blameShape, checkBlames } from './blame';
+import { objectShape, type Reading } from './blame';
+import { EVIDENCE_RULE } from './briefing';
+import { severityOf } from './merge';
+import { sum, tidy } from './numbers';
+
+const SYSTEM = `You audit AI agents. You are given the trace of one run, as spans in the order that \
+they ran, and the rubric that it was judged by.
+
+${EVIDENCE_RULE}
+
+Split the rubric into its separate requirements, at most eight, and add none of your own. For each, \
+write the criterion in a few words, and say whether the run satisfied it. If it did, leave nodes \
+empty. If it did not, list in nodes the one to three spans that are responsible.
+${BLAME_RULES}
+- contribution: from 0 to 1, this span's share of the blame for this criterion.`;
+
+const criterionSchema = v.object({
+  criterion: v.pipe(v.string(), v.trim(), v.nonEmpty()),
+  satisfied: v.boolean(),
+  nodes: v.nullish(v.array(v.object({ ...blameEntries, contribution: amountSchema })), []),
+});
+const replySchema = v.object({ criteria: v.pipe(v.array(criterionSchema), v.nonEmpty()) });
+
+/** One call, which splits the rubric into criteria and shares out the blame for each that failed. */
+export async function askForCriteria(reading: Reading) {
+  const node = objectShape({ ...blameShape(reading.spans), contribution: { type: 'number' } });
+  const criterion = objectShape({
+    criterion: { type: 'string' },
+    satisfied: { type: 'boolean' },
+    nodes: { type: 'array', items: node },
+  });
+  const reply = await reading.session.ask(reading.model, {
+    system: SYSTEM,
+    user: `${reading.text}\n\nWhich criteria of the rubric did this run fail, and through which spans?`,
+    schema: replySchema,
+    jsonSchema: objectShape({ criteria: { type: 'array', items: criterion } }),
+    maxOutputTokens: 1500,
+  });
+  const criteria = reply.criteria.map((each) => checkCriterion(each, reading));
+  const failed = criteria.filter(({ passed }) => !passed);
+  const summary = `${failed.length} of ${criteria.length} criteria failed.`;
+  return { summary, criteria, opinions: blamePerSpan(failed) };
+}
+
+function checkCriterion(given: v.InferOutput<typeof criterionSchema>, reading: Reading): Criterion {
+  const blames = checkBlames(given.satisfied ? [] : given.nodes, 'decomposition', reading);
+  const total = sum(blames.map(({ contribution }) => contribution));
+  const blame = blames.map(({ span, contribution, fix_type, reasoning, evidence }) => {
+    const share = total > 0 ? contribution / total : 1 / blames.length;
+    return { node_id: span.id, node_name: span.name, share, fix_type, reasoning, evidence };
+  });
+  const { criterion, satisfied: passed } = given;
+  return { criterion, passed, blame: blame.filter(({ share }) => share > 0) };
+}
+
+function blamePerSpan(failed: Criterion[]): Opinion[] {
+  const blames = failed.flatMap(({ criterion, blame }) =>
+    blame.map((each) => ({ ...each, criterion })),
+  );
+  return [...groupBy(blames, (blame) => blame.node_id)].map(([node_id, group]) => {
+    const confidence = tidy(sum(group.map(({ share }) => share)) / failed.length);
+    const reasons = group.map(({ criterion, reasoning }) => `Fails "${criterion}". ${reasoning}`);
+    return {
+      method: 'decomposition',
+      node_id,
+      severity: severityOf(confidence),
+      confidence,
+      fix_type: majority(group.map(({ fix_type }) => fix_type)),
+      reasoning: [...new Set(reasons)].join(' ').trim(),
+      evidence: group.flatMap(({ evidence }) => evidence),
+    };
+  });
+}
+
+/** A tie goes to the more specific type. */
+function majority(votes: FixType[]): FixType {
+  const count = (type: FixType) => votes.filter((vote) => vote === type).length;
+  return FIX_TYPES.reduce((best, type) => (count(type) > count(best) ? type : best));
+}

@@ -1,0 +1,77 @@
+import type { AblationReport, Criterion, Culprit, Diagnosis, Opinion } from '../findings/diagnosis';
+import { METHODS } from '../findings/diagnosis';
+import { excerpt } from '../trace/words';
+import { ablationOpinions } from './ablation/opinions';
+import type { Case } from './briefing';
+import { mergeOpinions, rollUpByPrompt } from './merge';
+import type { Session } from './session';
+
+/** What the methods have found so far. */
+export interface Findings extends Pick<Diagnosis, 'method' | 'methods' | 'score_source'> {
+  opinions: Opinion[];
+  criteria: Criterion[];
+  ablation: AblationReport | null;
+  leftOut: string[];
+}
+
+const inMethodOrder = <Item extends Pick<Opinion, 'method'>>(items: Item[]) =>
+  items.toSorted((a, b) => METHODS.indexOf(a.method) - METHODS.indexOf(b.method));
+
+export function reportOn(diagnosed: Case, findings: Findings, session: Session): Diagnosis {
+  const { trace, scoreRange } = diagnosed;
+  const { ablation } = findings;
+  const tests = ablation?.tests ?? [];
+  const opinions = [
+    ...findings.opinions,
+    ...(ablation ? ablationOpinions(ablation, scoreRange) : []),
+  ];
+  const culprits = mergeOpinions(trace, inMethodOrder(opinions), tests);
+  const methods = inMethodOrder(findings.methods);
+  const cancelled = session.signal?.aborted ?? false;
+  const decided = ['harmful', 'load_bearing', 'no_effect'];
+  const lost = tests.filter(({ result }) => result === 'failed');
+  return {
+    summary: `${cancelled ? 'Cancelled before the end. ' : ''}${headline(culprits, methods)}`,
+    method: findings.method,
+    mode: tests.some(({ result }) => decided.includes(result)) ? 'causal' : 'correlational',
+    trace_id: trace.id,
+    cancelled,
+    score: diagnosed.score ?? null,
+    score_source: findings.score_source,
+    score_range: scoreRange,
+    rubric: diagnosed.rubric ?? null,
+    llm_tokens: session.tokens,
+    ablation_calls: tests.length,
+    reruns: session.reruns,
+    methods,
+    culprits,
+    criteria: findings.criteria,
+    prompts: rollUpByPrompt(culprits),
+    ablation,
+    left_out: findings.leftOut,
+    warnings: [
+      ...session.warnings,
+      ...lost.map((test) => `Ablating ${test.node_id} gave no result. ${test.problem}`),
+    ],
+  };
+}
+
+const nameOf = ({ node_id, node_name }: Culprit) =>
+  node_name === node_id ? excerpt(node_name) : `${excerpt(node_name)} (${node_id})`;
+
+/** Written here and never by a model, because it says what is proven. */
+function headline(culprits: Culprit[], methods: Diagnosis['methods']): string {
+  const proven = culprits.filter(({ verdict }) => verdict === 'proven');
+  if (proven.length > 0) {
+    const more = proven.length > 3 ? ` and ${proven.length - 3} more` : '';
+    const names = proven.slice(0, 3).map(nameOf).join(', ');
+    return `Proven by re-running: replacing the output of ${names}${more} raises the score.`;
+  }
+  const guess = culprits.find(({ opinions }) => opinions.some((o) => o.method !== 'ablation'));
+  const ablated = methods.some(({ method, status }) => method === 'ablation' && status === 'done');
+  if (!guess) return ablated ? 'Re-runs showed no span to be at fault.' : 'No span was blamed.';
+  const isWeak = guess.severity === 'minor' && guess.opinions[0]?.method === 'signals';
+  const standing = guess.verdict === 'untested' ? 'untested' : 'not confirmed by re-runs';
+  const lead = isWeak ? 'No clear fault. First place to look' : 'Likeliest culprit';
+  return `${lead}: ${nameOf(guess)}. This is a guess, ${standing}.`;
+}

@@ -1,0 +1,136 @@
+import { estimateTokens } from '../../model/tokens';
+import type { Span, Trace } from '../../trace/model';
+import { plural } from '../../trace/words';
+import { sum } from '../numbers';
+import { writePassages, type Omissions, type Passage } from './passages';
+import { listedFirst } from './slice';
+
+/** As much of a trace as one model call can take. */
+export interface Page {
+  text: string;
+  spans: Span[];
+}
+
+export interface TraceView {
+  pages: Page[];
+  leftOut: string[];
+}
+
+export interface ViewOptions {
+  spans: Span[];
+  /** The ids of the spans that matter most, most telling first. The others are shortened first. */
+  slice: string[];
+  pageTokens: number;
+  mostPages: number;
+}
+
+/** Tokens for one field. Several pages are better than cutting the slice below `READABLE`. */
+const GLIMPSE = 50;
+const READABLE = 500;
+const TOKENS_PER_LABEL = 12;
+/** Pages cannot be filled to the brim, because a span is never split. */
+const FILL = 0.8;
+
+type Limit = (span: Span) => number;
+
+/** Reduces a trace by its structure until it fits, and says what that left out. */
+export function viewTrace(trace: Trace, options: ViewOptions): TraceView {
+  const { pageTokens, mostPages } = options;
+  const { passages, omitted } = writePassages(trace, options.spans);
+  const slice = new Set(options.slice);
+  const within = (limit: number): Limit => {
+    return (span) => (slice.has(span.id) ? limit : GLIMPSE);
+  };
+  const readable = Math.min(READABLE, pageTokens / 8);
+  const room = mostPages === 1 ? pageTokens : mostPages * pageTokens * FILL;
+  const fitting = (limits: Limit[], tokens: number) =>
+    limits.find((limit) => sum(passages.map((each) => costOf(each, limit))) <= tokens);
+  const limit =
+    fitting([() => Infinity, ...descending(pageTokens, readable).map(within)], pageTokens) ??
+    fitting(descending(readable, GLIMPSE).map(within), room) ??
+    within(GLIMPSE);
+  const kept = mostTelling(passages, options.slice, limit, room);
+  const isShortened = ({ span, fields }: Passage) => fields.some((f) => f.tokens > limit(span));
+  const dropped = passages.length - kept.length;
+  return {
+    pages: paginate(kept, limit, pageTokens),
+    leftOut: describeOmissions(omitted, kept.filter(isShortened), dropped),
+  };
+}
+
+function descending(from: number, to: number): number[] {
+  const limits = [];
+  for (let limit = from; limit > to; limit *= 0.8) limits.push(limit);
+  return [...limits, to];
+}
+
+function costOf({ span, heading, fields }: Passage, limit: Limit): number {
+  const bodies = fields.map(({ tokens }) => TOKENS_PER_LABEL + Math.min(tokens, limit(span)));
+  return estimateTokens(heading) + sum(bodies);
+}
+
+function mostTelling(passages: Passage[], slice: string[], limit: Limit, room: number): Passage[] {
+  const costs = new Map(passages.map((passage) => [passage.span, costOf(passage, limit)]));
+  const kept = new Set<Span>();
+  let spent = 0;
+  for (const span of listedFirst([...costs.keys()], slice)) {
+    spent += costs.get(span) ?? 0;
+    if (spent > room && kept.size > 0) break;
+    kept.add(span);
+  }
+  return passages.filter(({ span }) => kept.has(span));
+}
+
+function paginate(passages: Passage[], limit: Limit, pageTokens: number): Page[] {
+  const pages: Passage[][] = [];
+  let spent = Infinity;
+  for (const passage of passages) {
+    const cost = costOf(passage, limit);
+    if (spent + cost > pageTokens) {
+      pages.push([]);
+      spent = 0;
+    }
+    pages.at(-1)?.push(passage);
+    spent += cost;
+  }
+  return pages.map((page) => ({
+    text: page.map((passage) => write(passage, limit(passage.span))).join('\n\n'),
+    spans: page.map(({ span }) => span),
+  }));
+}
+
+function write({ heading, fields }: Passage, limit: number): string {
+  // Indented, a line of a body cannot pass for the heading of another span.
+  const lines = fields.map(
+    ({ label, text }) => `${label}: ${shorten(text, limit).replace(/\n(?=## node_id)/g, '\n  ')}`,
+  );
+  return [heading, ...lines].join('\n');
+}
+
+/** Keeps both ends: instructions stand at the start, and conclusions and errors at the end. */
+export function shorten(text: string, mostTokens: number): string {
+  const tokens = estimateTokens(text);
+  if (tokens <= mostTokens) return text;
+  const kept = Math.floor((text.length * mostTokens) / tokens);
+  const head = Math.ceil(kept * 0.6);
+  const cut = `[… ${text.length - kept} characters left out …]`;
+  const ends = `${text.slice(0, head)} ${cut} ${text.slice(text.length - (kept - head))}`;
+  return ends.replace(/\p{Cs}/gu, '');
+}
+
+function describeOmissions(omitted: Omissions, shortened: Passage[], dropped: number): string[] {
+  const { repeats, attachments, secrets } = omitted;
+  const ids = shortened.slice(0, 5).map(({ span }) => span.id);
+  const examples = shortened.length > ids.length ? `${ids.join(', ')} and others` : ids.join(', ');
+  const notes: [number, string][] = [
+    [repeats, `Repeated history was shown once (${plural(repeats, 'repeat')}).`],
+    [attachments, `Images and files were left out (${attachments}).`],
+    [secrets, `Secrets were masked in ${plural(secrets, 'text')}.`],
+    [
+      shortened.length,
+      `Long text was shortened in ${plural(shortened.length, 'span')} (${examples}).`,
+    ],
+    [dropped, `There was no room for the ${plural(dropped, 'span')} furthest from the answer.`],
+  ];
+  return notes.filter(([count]) => count > 0).map(([, note]) => note);
+}

@@ -1,0 +1,24 @@
+import { lookupIn } from '../../trace/lookup';
+import type { Span, Trace } from '../../trace/model';
+
+/** The ids of the suspects and of the spans that led to the answer, most telling first. */
+export function sliceOf(trace: Trace, suspects: string[]): string[] {
+  const lookup = lookupIn(trace);
+  const ends = [trace.spans.findLast((span) => span.kind === 'llm'), trace.spans.at(-1)];
+  const upstream = new Set(ends.flatMap((span) => (span ? [span.id] : [])));
+  const first = [...upstream, ...suspects];
+  for (const id of upstream) {
+    for (const edge of lookup.edgesInto(id)) upstream.add(edge.from);
+  }
+  // A file with no flow to follow gives no reason to prefer any span.
+  const hasFlow = trace.edges.some((edge) => edge.kind !== 'parent');
+  const rest = hasFlow ? upstream : trace.spans.map((span) => span.id).reverse();
+  return [...new Set([...first, ...rest])];
+}
+
+/** These spans with those that are listed first, in that order, and the rest as they were. */
+export function listedFirst(spans: Span[], ids: string[]): Span[] {
+  const places = new Map([...new Set(ids)].map((id, index) => [id, index]));
+  const placeOf = (span: Span) => places.get(span.id) ?? places.size;
+  return spans.toSorted((a, b) => placeOf(a) - placeOf(b));
+}

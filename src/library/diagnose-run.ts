@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { readIfPresent } from '../runs/files';
+import { createRun, reopenRun, type Run } from '../runs/store';
+import { diagnosisRuns } from './diagnose-latest';
+import type { DiagnoseOptions } from './diagnose-options';
+import type { Setup } from './diagnose-setup';
+import { identifyTrace, runDirOf, type OpenedTrace } from './open';
+
+/** The run to go on with, or a new one. */
+export function takeRun(opened: OpenedTrace, setup: Setup, options: DiagnoseOptions): Run {
+  const settings = settingsOf(setup, options);
+  if (options.resume) {
+    const wanted = JSON.stringify(settings);
+    const runs = diagnosisRuns(opened, options);
+    const earlier = runs.find(({ header }) => JSON.stringify(header.settings) === wanted);
+    if (earlier) return reopenRun(earlier);
+    setup.warnings.push(
+      'No saved diagnosis has this trace, method, rubric, runner and judge, so a new one was started.',
+    );
+  }
+  const trace = identifyTrace(opened);
+  return createRun(runDirOf(options), { command: 'diagnose', trace, settings });
+}
+
+/** What must be unchanged for saved scores to hold. The budget and candidates may differ. */
+function settingsOf({ diagnosed, ablation, scorer, analyst }: Setup, options: DiagnoseOptions) {
+  const { method = 'all', judge, workspace = '.' } = options;
+  const rerunner = ablation && options.rerunner;
+  const withContent = (file: string) => {
+    const text = readIfPresent(path.resolve(workspace, file)) ?? '';
+    return { file, hash: createHash('sha256').update(text).digest('hex').slice(0, 16) };
+  };
+  return {
+    method,
+    rubric: diagnosed.rubric,
+    score_range: diagnosed.scoreRange,
+    placeholder: ablation?.placeholder,
+    runner: rerunner?.type === 'runner' ? withContent(rerunner.file) : undefined,
+    agent: rerunner?.type === 'agent' ? rerunner.command : undefined,
+    agent_model: rerunner?.type === 'agent' ? options.endpoint?.model : undefined,
+    judge: judge?.type === 'module' ? withContent(judge.file) : judge?.rubric,
+    judge_model: scorer === 'model' ? analyst?.model.description : undefined,
+  };
+}

@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { latestDiagnosis, priorOf } from '../../../src/library/diagnose-latest';
+import { listRuns } from '../../../src/runs/store';
+import { blame, ferry, FERRY_RUNNER, project, scriptedAnalyst } from './support';
+
+const rerunner = { type: 'runner', file: 'runner.mjs' };
+const ablation = { method: 'ablation', rerunner };
+const callsIn = (folder: string) =>
+  fs.readFileSync(path.join(folder, 'calls.txt'), 'utf8').trim().split('\n');
+const blamed = ({ culprits }) => culprits.map((c) => `${c.node_id} ${c.direction} ${c.confidence}`);
+
+test("a budget goes to the critic's suspects, and resuming repeats nothing", async () => {
+  const model = await scriptedAnalyst({
+    culprits: {
+      culprits: [blame('reply', { confidence: 0.9 }), blame('times', { confidence: 0.5 })],
+    },
+    criteria: { criteria: [{ criterion: 'Is polite', satisfied: true }] },
+  });
+  const { diagnose, workspace } = await project();
+  const options = { analysis: model.analysis, rerunner };
+  const first = await diagnose({ ...options, ablationBudget: 2 });
+  expect(callsIn(workspace)).toEqual(['unchanged', 'reply', 'times']);
+  expect(first.ablation.untested.toSorted()).toEqual(['fare', 'plan']);
+
+  const second = await diagnose({ ...options, ablationBudget: 9, resume: true });
+  expect(callsIn(workspace).slice(3).toSorted()).toEqual(['fare', 'plan']);
+  expect(model.requests).toHaveLength(2);
+  expect(second).toMatchObject({ run_id: first.run_id, llm_tokens: first.llm_tokens, reruns: 5 });
+});
+
+test('Cancel keeps what is known, and the finished run becomes the prior', async () => {
+  const { diagnose, opened, common } = await project();
+  const cancel = new AbortController();
+  const onEvent = (event) => event.type === 'ablated' && cancel.abort();
+  const cancelled = await diagnose({ ...ablation, signal: cancel.signal, onEvent });
+  expect(cancelled).toMatchObject({ cancelled: true, ablation_calls: 1 });
+  expect(cancelled.ablation.untested).toHaveLength(3);
+  expect(listRuns(common.runDir).runs[0].header.status).toBe('cancelled');
+  expect(latestDiagnosis(opened, common)).toBeUndefined();
+
+  const finished = await diagnose({ ...ablation, resume: true });
+  await diagnose({ method: 'signals' });
+  expect(latestDiagnosis(opened, common)).toEqual(finished);
+  expect(priorOf(finished)).toEqual({ times: 0.6 });
+});
+
+test('scores from a runner that has since been edited are not reused', async () => {
+  const { diagnose, workspace } = await project();
+  await diagnose(ablation);
+  fs.writeFileSync(path.join(workspace, 'runner.mjs'), FERRY_RUNNER.replace(': 1)', ': 0.7)'));
+  const report = await diagnose({ ...ablation, resume: true });
+  expect(blamed(report)).toContain('times harmful 0.3');
+  expect(report.warnings).toEqual([expect.stringContaining('a new one was started')]);
+});
+
+test("a score that is not the judge's does not make every span look causal", async () => {
+  const report = await (await project()).diagnose({ ...ablation, score: 0.9 });
+  expect(blamed(report)).toEqual(['times harmful 0.6', 'plan load_bearing 0.4']);
+  expect(report.warnings).toEqual([expect.stringContaining('0.4, not 0.9')]);
+});
+
+test('confidence is a share of the score range', async () => {
+  const report = await (await project()).diagnose({ ...ablation, scoreRange: [-1, 1] });
+  expect(report.culprits).toMatchObject([
+    { confidence: 0.3, fix_type: 'retrieval' },
+    { confidence: 0.2, severity: 'contributing', fix_type: 'unknown' },
+  ]);
+});
+
+test('a judge module scores the final output, with the ideal in its place', async () => {
+  const { diagnose } = await project({
+    'j.mjs': `export const judge = (o) => o.includes('19:10');`,
+  });
+  const judge = { type: 'module', file: 'j.mjs' };
+  const report = await diagnose({
+    ...ablation,
+    judge,
+    score: undefined,
+    ablationPlaceholder: 'ideal',
+  });
+  expect(blamed(report)).toEqual(['reply harmful 1']);
+});
+
+test('a trace with no ideal is blanked instead', async () => {
+  const { diagnose } = await project({ 'trace.json': { nodes: ferry.nodes } });
+  const report = await diagnose({ ...ablation, ablationPlaceholder: 'ideal' });
+  expect(report.ablation.placeholder).toBe('null');
+  expect(report.warnings).toEqual([expect.stringContaining('no ideal')]);
+});
+
+test.each([
+  ['export const runner = () => { throw new Error("offline"); };', /Every.*offline/],
+  ['export const runner = (trace) => trace;', /Export judge\(trace\)/],
+  ['export const runner = (trace) => trace, judge = () => 7;', /--score-range/],
+])('%s is an error that says what to do', async (text, message) => {
+  const { diagnose, common } = await project({ 'runner.mjs': text });
+  await expect(diagnose(ablation)).rejects.toThrow(message);
+  expect(listRuns(common.runDir).runs[0].header.status).toBe('failed');
+});
