@@ -1,4 +1,4 @@
-import type { Message, ModelRequest, ToolCall } from '../trace/conversation';
+import type { Message, ModelRequest } from '../trace/conversation';
 import type { JsonObject } from '../trace/json';
 import type { Api } from './api';
 import { hasUnfitCallIds, withFitCallIds } from './call-ids';
@@ -73,24 +73,28 @@ function adaptMessage(
   quirks: ReadonlySet<Quirk>,
   disclose: Disclose,
 ): Message {
-  const { role, text, reasoning, toolCalls = [], attachments = [] } = given;
+  const { role, text, reasoning, toolCalls = [], attachments = [], providerBlocks = [] } = given;
   const mayAttach = role === 'user' || (role === 'tool' && api === responsesApi);
-  const sendable = attachments.filter(({ url }) => mayAttach && url !== '');
-  if (sendable.length < attachments.length) {
+  const takesFields = !quirks.has('refuses-provider-fields');
+  const message = {
+    ...given,
+    attachments: attachments.filter(({ url }) => mayAttach && url !== ''),
+    providerBlocks: providerBlocks.filter((block) => takesFields && api.carries(block)),
+  };
+  if (message.attachments.length < attachments.length) {
     disclose('An image or file was left out: the trace lacks it, or the API has no place for it.');
+  }
+  if (message.providerBlocks.length < providerBlocks.length) {
+    disclose('Hidden reasoning or hosted tool calls of earlier turns could not be sent back.');
+  }
+  if (!takesFields && [given, ...toolCalls].some((part) => part.providerFields)) {
+    message.providerFields = undefined;
+    message.toolCalls = toolCalls.map((call) => ({ ...call, providerFields: undefined }));
+    disclose("The endpoint refuses the recording provider's own fields, so they were left out.");
   }
   if (quirks.has('refuses-null-content') && text === '' && toolCalls.length > 0) {
     disclose('The endpoint refuses null content, so an empty string was sent.');
   }
-  const takesFields = !quirks.has('refuses-provider-fields');
-  const carried = <Part extends Message | ToolCall>(part: Part): Part => {
-    const fields = Object.entries(part.providerFields ?? {});
-    const kept = fields.filter(([field, value]) => takesFields && api.carries(field, value));
-    if (kept.length === fields.length) return part;
-    disclose("Hidden reasoning or other fields of the provider's own could not be sent back.");
-    return { ...part, providerFields: Object.fromEntries(kept) };
-  };
-  const message = { ...carried(given), attachments: sendable, toolCalls: toolCalls.map(carried) };
   if (quirks.has('needs-reasoning-back') && role === 'assistant') {
     message.providerFields = { ...message.providerFields, reasoning_content: reasoning ?? '' };
     if (!reasoning) disclose('The trace lacks the reasoning of an earlier turn, so none was sent.');

@@ -14,8 +14,8 @@ export interface Api {
   path: string;
   /** Parameters, by their Chat Completions names, that it has no place for. */
   lacks: string[];
-  /** Whether a message's provider field can be sent back through it. */
-  carries(field: string, value: Json | undefined): boolean;
+  /** Whether one of a message's `providerBlocks` can be sent back through it. */
+  carries(block: JsonObject): boolean;
   write(request: ModelRequest, options: { emptyContent: '' | null }): JsonObject;
   /** Undefined when the body holds no reply. */
   read(body: Json | undefined): ApiReply | undefined;

@@ -6,7 +6,7 @@ import { fileNameFor, type Api, type ApiReply } from './api';
 export const chatApi: Api = {
   path: '/chat/completions',
   lacks: [],
-  carries: (field) => field !== 'reasoning_items' && field !== 'server_blocks',
+  carries: () => false,
   write: ({ model, messages, tools, parameters }, { emptyContent }) => ({
     model,
     messages: messages.map((message) => writeMessage(message, emptyContent)),

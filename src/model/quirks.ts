@@ -26,11 +26,10 @@ export function quirksOf(address: string, model = ''): Set<Quirk> {
   return quirks;
 }
 
-/** What else a server may call a parameter or field when it refuses it. */
+/** What else a server may call a parameter when it refuses it. */
 const OTHER_NAMES = new Map([
   ['response_format', 'json.schema|text.format|structured.outputs?|grammar'],
   ['reasoning_effort', 'reasoning.effort|support thinking'],
-  ['reasoning_items', 'encrypted.content|of type .reasoning'],
 ]);
 /** These also name parameters such as `max_tokens`, but dropping one is no cure. */
 const NOT_ABOUT_A_PARAMETER = /context.(length|size|window)|content_filter|thought.?signature/i;
@@ -56,7 +55,8 @@ export function quirkBehind(fault: Fault, { request, usesResponses }: Sent): Qui
   }
   const mentions = (name: string) =>
     new RegExp(String.raw`\b(${name}|${OTHER_NAMES.get(name) ?? name})\b`, 'i').test(said);
-  if (providerFieldsIn(request).some(mentions)) return 'refuses-provider-fields';
+  const blamesBlocks = /encrypted.content|of type .reasoning/i.test(said);
+  if (blamesBlocks || providerFieldsIn(request).some(mentions)) return 'refuses-provider-fields';
   if (mentions('reasoning_content')) return 'needs-reasoning-back';
   const names = Object.keys(request.parameters);
   const refused = names.find((name) => name === fault.param) ?? names.find(mentions);

@@ -7,8 +7,7 @@ export const responsesApi: Api = {
   path: '/responses',
   lacks: ['stop', 'logit_bias', 'frequency_penalty', 'presence_penalty', 'thinking'],
   // Reasoning without its encrypted content is a reference to something that may not be stored.
-  carries: (field, value) =>
-    field === 'reasoning_items' && objectsOf(value).every((item) => item.encrypted_content),
+  carries: (block) => block.type === 'reasoning' && Boolean(block.encrypted_content),
   write: ({ model, messages, tools, parameters }) => ({
     model,
     input: messages.flatMap(writeMessage),
@@ -29,7 +28,7 @@ export const responsesApi: Api = {
 };
 
 function writeMessage(message: Message): JsonObject[] {
-  const { role, text, toolCalls = [], attachments = [] } = message;
+  const { role, text, toolCalls = [], attachments = [], providerBlocks = [] } = message;
   const parts = [{ type: 'input_text', text }, ...attachments.map(writeAttachment)];
   const content = attachments.length > 0 ? parts : text;
   if (role === 'tool') {
@@ -41,12 +40,9 @@ function writeMessage(message: Message): JsonObject[] {
     name: call.name,
     arguments: call.arguments,
   }));
-  const reasoning = objectsOf(message.providerFields?.reasoning_items);
   const said = text === '' && calls.length > 0 ? [] : [{ type: 'message', role, content }];
-  return [...reasoning, ...said, ...calls];
+  return [...providerBlocks, ...said, ...calls];
 }
-
-const objectsOf = (value: Json | undefined) => (Array.isArray(value) ? value.filter(isObject) : []);
 
 function writeAttachment({ kind, url }: Attachment): JsonObject {
   if (kind === 'image') return { type: 'input_image', image_url: url, detail: 'auto' };

@@ -71,7 +71,7 @@ describe('a refused message', () => {
     );
     const messages = toolTurn({ providerFields: { extra_content: {} } });
     const { adaptations } = await connect(server).complete(requestOf({ messages }));
-    expect(adaptations).toEqual([expect.stringContaining('could not be sent back')]);
+    expect(adaptations).toEqual([expect.stringContaining('own fields')]);
   });
 
   test('recorded reasoning goes back to a model that asks for it', async () => {
@@ -135,7 +135,7 @@ describe('the Responses API', () => {
     const server = await serveInTurn(responded);
     const replay = (item: object) => {
       const messages = toolTurn();
-      messages[1] = { ...messages[1], providerFields: { reasoning_items: [{ ...item }] } };
+      messages[1] = { ...messages[1], providerBlocks: [{ ...item }] };
       return connect(server).complete(requestOf({ messages, api: 'responses' }));
     };
     const stored = { type: 'reasoning', id: 'rs_1', summary: [] };
