@@ -87,15 +87,17 @@ export interface RerunRecord {
   approximations?: string[];
 }
 
-export type Conclusion =
-  | 'ranked'
-  | 'found'
-  | 'nothing_removable'
-  | 'not_reproduced'
-  | 'undecided'
-  | 'budget_spent'
-  | 'cancelled'
-  | 'not_provable';
+export const CONCLUSIONS = [
+  'ranked',
+  'found',
+  'nothing_removable',
+  'not_reproduced',
+  'undecided',
+  'budget_spent',
+  'cancelled',
+  'not_provable',
+] as const;
+export type Conclusion = (typeof CONCLUSIONS)[number];
 
 export type NextStep =
   | { action: 'resume'; text: string; budget: number }

@@ -1,7 +1,7 @@
-import { excerpt } from '../trace/words';
-import type { RootCause, Tally } from './localize-report';
+import { excerpt, plural } from '../trace/words';
+import type { LocalizeReport, RootCause, Suspect, Tally, TriggerReport } from './localize-report';
 
-const total = ({ same, fixed, other }: Tally) => same + fixed + other;
+export const totalOf = ({ same, fixed, other }: Tally) => same + fixed + other;
 
 /** What a cause may be called. Only one that fixes the output is "proven". */
 export function causeTitle({
@@ -30,7 +30,7 @@ export function evidenceLine({
   const success =
     effect === 'fixes' ? `fixed ${changed.fixed}` : `changed ${changed.fixed + changed.other}`;
   const failure = `${judged_on === 'choice' ? 'the same' : 'wrong'} ${unchanged.same}`;
-  return `${test} ${it}: ${success} of ${total(changed)} · ${control} ${it}: ${failure} of ${total(unchanged)}`;
+  return `${test} ${it}: ${success} of ${totalOf(changed)} · ${control} ${it}: ${failure} of ${totalOf(unchanged)}`;
 }
 
 export function causeSummary(cause: RootCause): string {
@@ -38,4 +38,44 @@ export function causeSummary(cause: RootCause): string {
   const more = others.length > 0 ? ` and ${others.length} more` : '';
   const caveat = cause.fidelity === 'approximate' ? ', confirmed on an approximation' : '';
   return `${causeTitle(cause)}${caveat}: "${excerpt(first ?? '', 120)}"${more}`;
+}
+
+export function scopeLine({ reach, fidelity, fix_type }: RootCause): string {
+  const scope = reach === 'call' ? 'this call replayed' : 'the whole run repeated';
+  return `${scope}, ${fidelity === 'exact' ? 'exactly' : 'as an approximation'} · fix: ${fix_type}`;
+}
+
+export function verdictLine({ verdict, without }: Suspect): string {
+  if (verdict === 'untested') return 'a guess, untested';
+  if (verdict === 'confirmed') return 'confirmed';
+  return `not confirmed, ${plural(totalOf(without), 're-run')}`;
+}
+
+const TRIGGER_REASONS: Record<TriggerReport['source'], string> = {
+  explicit: 'as asked',
+  rule: 'picked by your rule',
+  score: 'for the lowest score',
+  last_call: 'the last model call',
+  last_span: 'the last step',
+};
+
+export function triggerLine({
+  span_name,
+  span_id,
+  source,
+  score,
+  asked_span_id,
+}: TriggerReport): string {
+  const scored = score === undefined ? '' : ` (${score})`;
+  const via = asked_span_id === undefined ? '' : `, by way of ${asked_span_id}`;
+  return `${span_name} [${span_id}], ${TRIGGER_REASONS[source]}${scored}${via}`;
+}
+
+export function modeLine({ mode, reruns, tokens }: LocalizeReport): string {
+  const spent =
+    tokens > 0
+      ? `${plural(reruns, 're-run')}, ${plural(tokens, 'token')}`
+      : plural(reruns, 're-run');
+  if (mode === 'causal') return `causal (${spent})`;
+  return `correlational: the ranking is a guess${reruns > 0 ? ` (${spent})` : ''}`;
 }

@@ -1,26 +1,27 @@
 import type { Outcome } from '../findings/experiment';
-import type { FinderName, RerunRecord } from '../findings/localize-report';
+import type { FinderName, ReportedPiece, RerunRecord } from '../findings/localize-report';
+import type { TriggerChoice } from '../localize/trigger';
 import type { Endpoint } from '../model/port';
-import type { Change } from '../trace/change';
-import type { Span, Trace, UnsentContext } from '../trace/model';
+import type { Insertion, Replacement } from '../trace/change';
+import type { UnsentContext } from '../trace/model';
 import type { CommonOptions, JudgeChoice, RerunnerChoice } from './options';
 
-export interface RankOptions extends CommonOptions {
-  /** The id of the wrong span. */
-  at?: string;
-  /** On a tool, retrieval or agent span: start from the call that wrote or read it. */
-  wrong?: 'input' | 'result';
-  /** A rule that picks the wrong span. */
-  trigger?: (trace: Trace) => string | undefined | Promise<string | undefined>;
-  /** Scores each step; the lowest becomes the trigger. */
-  scoreSpan?: (span: Span, output: string) => number | undefined | Promise<number | undefined>;
+export interface RankOptions extends CommonOptions, TriggerChoice {
   /** Weighs by meaning through this endpoint, instead of by shared words. */
   embeddings?: Endpoint;
   /** A diagnosis's confidence in each span, by id. Default: the trace's latest saved diagnosis. */
   prior?: Record<string, number>;
 }
 
-export type RerunFunction = (change: Change, seed: number) => string | Promise<string>;
+/** Takes what a runner file's `rerun` takes, and returns the new output. */
+export type RerunFunction = (change: {
+  remove: ReportedPiece[];
+  restore: UnsentContext[];
+  replace: Replacement[];
+  insert: Insertion[];
+  seed: number;
+}) => string | Promise<string>;
+
 export type JudgeFunction = (
   output: string,
   original: string,
@@ -32,6 +33,8 @@ export interface ProofPlan {
   rerunner: string;
   judge: string;
   budget: number;
+  /** The budget, plus the re-runs that may fail or go unjudged outside it. */
+  mostRuns: number;
   pieces: number;
   /** For one cause and a model that answers consistently. */
   expectedReruns: number;

@@ -52,3 +52,5 @@ export function identifyTrace({ file, trace }: OpenedTrace) {
 
 export const runDirOf = (options: { runDir?: string }) =>
   path.resolve(options.runDir ?? '.culprit');
+export const workspaceOf = (options: { workspace?: string }) =>
+  path.resolve(options.workspace ?? '.');

@@ -1,8 +1,7 @@
 import type { LocalizeReport, NextStep, RerunRecord } from '../findings/localize-report';
-import { causeSummary } from '../findings/wording';
+import { causeSummary, totalOf } from '../findings/wording';
 import { groupBy } from '../trace/lookup';
 import { excerpt, plural } from '../trace/words';
-import { totalOf } from './verdicts';
 
 export type Draft = Omit<LocalizeReport, 'summary' | 'next_steps'>;
 

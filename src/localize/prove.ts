@@ -27,20 +27,6 @@ export interface ProofOptions extends LabOptions {
   missing?: UnsentContext[];
 }
 
-/** A replay changes one call, an agent's re-run any request, and a runner whatever it is told. */
-export function changeablePieces(
-  { slice }: Survey,
-  rerunner: 'replay' | 'agent' | 'runner',
-): Piece[] {
-  return slice.given
-    .filter(({ to, isInRequest }) =>
-      rerunner === 'replay'
-        ? to === slice.trigger && isInRequest
-        : rerunner === 'runner' || isInRequest,
-    )
-    .map(({ piece }) => piece);
-}
-
 const CONCLUSIONS = {
   cause: 'found',
   nothing: 'nothing_removable',

@@ -5,6 +5,7 @@ import type {
   LocalizeReport,
   RerunRecord,
 } from '../findings/localize-report';
+import { totalOf } from '../findings/wording';
 import { lookupIn } from '../trace/lookup';
 import { leavesOf } from '../trace/piece';
 import { plural } from '../trace/words';
@@ -14,7 +15,7 @@ import { unsentContext } from './missing-context';
 import { sum } from './proof/hunt';
 import { type Ranked, shortlist } from './rank';
 import type { Survey } from './survey';
-import { reportCauses, reportSuspects, tally, totalOf } from './verdicts';
+import { reportCauses, reportSuspects, tally } from './verdicts';
 import { decisionBehind } from './walk';
 
 /** How the investigation went. A bare ranking gives only the conclusion. */

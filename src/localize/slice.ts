@@ -79,3 +79,10 @@ export function sliceFrom(trace: Trace, trigger: Span): Slice {
     },
   };
 }
+
+/** A replay changes one call, an agent's re-run any request, and a runner whatever it is told. */
+export function changeablePieces(slice: Slice, rerunner: 'replay' | 'agent' | 'runner'): Piece[] {
+  const canChange = ({ to, isInRequest }: Given) =>
+    rerunner === 'runner' || (isInRequest && (rerunner === 'agent' || to === slice.trigger));
+  return slice.given.filter(canChange).map(({ piece }) => piece);
+}

@@ -20,8 +20,6 @@ export function tally(records: readonly RerunRecord[]): Tally {
   return counts;
 }
 
-export const totalOf = ({ same, fixed, other }: Tally) => same + fixed + other;
-
 function reportPiece({ id, kind, spanId, label, text, sourceId }: Piece): ReportedPiece {
   return { id, kind, span_id: spanId, label, text, source_id: sourceId };
 }

@@ -1,7 +1,15 @@
 import type { Role } from './conversation';
 
-export type PieceKind =
-  'instruction' | 'user' | 'memory' | 'tool_result' | 'document' | 'tool_schema' | 'arg';
+export const PIECE_KINDS = [
+  'instruction',
+  'user',
+  'memory',
+  'tool_result',
+  'document',
+  'tool_schema',
+  'arg',
+] as const;
+export type PieceKind = (typeof PIECE_KINDS)[number];
 
 /** Which text of a request something stands in. */
 export interface Slot {

@@ -1,8 +1,54 @@
+import path from 'node:path';
 import { CulpritError } from '../../errors';
-import type { Command } from '../command';
+import {
+  diagnosisMarkdown,
+  diagnosisText,
+  localizeText,
+  reportMarkdown,
+} from '../../library/markdown';
+import { runs, type RunSummary, savedRun, type SavedRun } from '../../library/runs';
+import { excerpt, plural } from '../../trace/words';
+import type { Command, CommandResult } from '../command';
 
 export const command: Command = {
-  usage: 'FILE',
+  usage: '[RUN_ID]',
   flags: {},
-  run: () => Promise.reject(new CulpritError('usage', 'The runs command is not built yet.')),
+  run({ positionals: [id, ...extra], common }) {
+    if (extra.length > 0)
+      throw new CulpritError('usage', 'Give one run id, or none to list them all.');
+    if (id !== undefined) return Promise.resolve(show(savedRun(id, common)));
+    const listed = runs(common);
+    const rows =
+      listed.runs.length > 0 ? listed.runs.map(describe) : ['No runs are saved here yet.'];
+    const text = () =>
+      [...rows, ...listed.warnings.map((warning) => `Note: ${warning}`)].join('\n');
+    return Promise.resolve({ json: () => listed, text });
+  },
 };
+
+function describe({
+  id,
+  command: name,
+  status,
+  reruns,
+  tokens,
+  trace_file,
+  summary,
+}: RunSummary): string {
+  const cost = `${plural(reruns, 're-run')}, ${plural(tokens, 'token')}`;
+  const head = `${id}  ${name}  ${status}  ${cost}  ${path.relative('.', trace_file)}`;
+  return summary ? `${head}\n    ${excerpt(summary, 160)}` : head;
+}
+
+function show(run: SavedRun): CommandResult {
+  const json = () => run;
+  if (run.command === 'localize' && run.report) {
+    const { report } = run;
+    return { json, text: () => localizeText(report), markdown: () => reportMarkdown(report) };
+  }
+  if (run.command === 'diagnose' && run.report) {
+    const { report } = run;
+    return { json, text: () => diagnosisText(report), markdown: () => diagnosisMarkdown(report) };
+  }
+  return { json, text: () => describe(run) };
+}

@@ -44,7 +44,7 @@ function describe({ wrongWords, fault, rubric }: Complaint): string[] {
     wrongWords && `The fault is that it claims or does this:\n${fenced('wrong_words', wrongWords)}`,
     fault && `The developer describes the fault:\n${fenced('fault', fault)}`,
     rubric && `The fault is the way in which it fails this rubric:\n${fenced('rubric', rubric)}`,
-  ].filter((part) => typeof part === 'string' && part !== '');
+  ].flatMap((part) => part || []);
   return parts.length > 0
     ? parts
     : ['The fault is the conclusion that it reached, or the action that it took.'];

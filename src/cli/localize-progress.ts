@@ -1,0 +1,34 @@
+import type { RerunRecord } from '../findings/localize-report';
+import type { LocalizeEvent, ProofPlan } from '../library/localize-options';
+import { excerpt, plural } from '../trace/words';
+
+export function describeEvent(event: LocalizeEvent, runsTools: boolean): string {
+  if (event.type === 'plan') return describePlan(event.plan, runsTools);
+  const { record, reruns } = event;
+  const outcome = record.outcome
+    ? OUTCOMES[record.outcome]
+    : `no outcome: ${excerpt(record.problem ?? '', 120)}`;
+  const number = record.outcome ? String(reruns) : '-';
+  return `${number.padStart(4)}  ${record.purpose.padEnd(8)}  ${describeChange(record).padEnd(20)}  ${outcome}`;
+}
+
+const OUTCOMES = { same: 'the same', fixed: 'fixed', other: 'something else' };
+
+function describeChange({ removed, restored }: RerunRecord): string {
+  if (restored.length > 0) return `with ${plural(restored.length, 'item')}`;
+  return removed.length > 0 ? `without ${plural(removed.length, 'piece')}` : 'unchanged';
+}
+
+function describePlan(plan: ProofPlan, runsTools: boolean): string {
+  const tokens =
+    plan.tokensPerRerun > 0 ? `, of about ${plural(plan.tokensPerRerun, 'token')} each` : '';
+  const tools =
+    `The command may run up to ${plan.mostRuns} times. Its tools really run: ` +
+    'the proxy changes only what the model sees.';
+  return [
+    `Re-running with ${plan.rerunner}, judged by ${plan.judge}.`,
+    `${plural(plan.pieces, 'piece')}: expect about ${plan.expectedReruns} re-runs and at most ${plan.budget}${tokens}.`,
+    ...(runsTools ? [tools] : []),
+    ...plan.approximations.map((reason) => `An approximation: ${reason}`),
+  ].join('\n');
+}

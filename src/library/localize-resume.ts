@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import { CulpritError } from '../errors';
+import type { Run } from '../runs/store';
+import type { LocalizeOptions } from './localize-options';
+import type { LocalizeSettings } from './localize-settings';
+import { setUp } from './localize-setup';
+import type { OpenedTrace } from './open';
+import { localizeRunsOf } from './runs';
+
+/** The settings under which one run's re-runs answer another's questions. */
+function experimentOf(settings: LocalizeSettings): unknown {
+  const { at, judge, model, finder, samples, deterministic, available } = settings;
+  const rerunner = { ...settings.rerunner, timeoutMs: undefined, concurrency: undefined };
+  return JSON.parse(
+    JSON.stringify({ at, rerunner, judge, model, finder, samples, deterministic, available }),
+  );
+}
+
+/** The run to go on with, and the options that make the search retrace its steps. */
+export async function resumption(
+  opened: OpenedTrace,
+  given: LocalizeOptions,
+): Promise<{ earlier: Run; options: LocalizeOptions }> {
+  const runs = localizeRunsOf(opened, given);
+  const [latest] = runs;
+  if (!latest) throw new CulpritError('usage', 'This trace has no saved run to resume.');
+  const options = given.rerunner
+    ? given
+    : { ...savedChoices(latest.settings), ...definedIn(given) };
+  const { settings: wanted } = await setUp(opened, { ...options, embeddings: undefined });
+  const match = runs.find(({ settings }) =>
+    isDeepStrictEqual(experimentOf(settings), experimentOf(wanted)),
+  );
+  if (!match) {
+    const problem =
+      'No saved run of this trace has the same span, rerunner, model, judge and finder.';
+    throw new CulpritError(
+      'usage',
+      `${problem} Repeat the first run's settings, or start a new run.`,
+    );
+  }
+  const { prior, budget } = match.settings;
+  return { earlier: match.run, options: { ...options, prior, budget: options.budget ?? budget } };
+}
+
+/** Code is never run on a saved file's word: a command, runner or judge module must be named again. */
+function savedChoices({ rerunner, judge, ...settings }: LocalizeSettings): LocalizeOptions {
+  if (rerunner.type !== 'replay' || judge.type === 'module' || judge.type === 'function') {
+    throw new CulpritError(
+      'usage',
+      'That run used your own code. To resume it, name its rerunner and judge again.',
+    );
+  }
+  const { at, finder, samples, deterministic, allCauses, available } = settings;
+  return { rerunner, judge, at, finder, samples, deterministic, allCauses, available };
+}
+
+const definedIn = (options: LocalizeOptions): LocalizeOptions =>
+  Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));

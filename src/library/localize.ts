@@ -1,0 +1,35 @@
+import { CulpritError } from '../errors';
+import type { LocalizeReport } from '../findings/localize-report';
+import { restorationTargets } from '../localize/missing-context';
+import { buildReport } from '../localize/report';
+import type { LocalizeOptions, ProofPlan } from './localize-options';
+import { missingItems, setUp } from './localize-setup';
+import type { OpenedTrace } from './open';
+import { surveyOf } from './survey';
+
+/** Ranks the suspects, and with a rerunner proves one. Only a run with re-runs is saved. */
+export async function localizeTrace(
+  opened: OpenedTrace,
+  options: LocalizeOptions = {},
+): Promise<LocalizeReport> {
+  const report =
+    options.rerunner || options.resume
+      ? await (await import('./localize-proof')).proveAndSave(opened, options)
+      : await rankOnly(opened, options);
+  return { ...report, warnings: [...new Set([...report.warnings, ...opened.warnings])] };
+}
+
+/** What a proof would use and cost. Nothing is run, and nothing is sent to the models. */
+export async function planProof(opened: OpenedTrace, options: LocalizeOptions): Promise<ProofPlan> {
+  if (!options.rerunner) throw new CulpritError('usage', 'A proof needs a way to re-run.');
+  const { planOf } = await import('./localize-plan');
+  return planOf(await setUp(opened, { ...options, embeddings: undefined }), options);
+}
+
+async function rankOnly(opened: OpenedTrace, options: LocalizeOptions): Promise<LocalizeReport> {
+  const surveyed = await surveyOf(opened, options);
+  const missing = missingItems(surveyed, options);
+  const restoration =
+    missing && (await restorationTargets(missing, surveyed.slice.trigger, surveyed.similarity));
+  return buildReport(surveyed, { conclusion: 'ranked', suspects: restoration?.suspects });
+}

@@ -1,0 +1,96 @@
+import { CulpritError, messageOf } from '../errors';
+import type { Rerunner } from '../findings/experiment';
+import { addressOf } from '../model/address';
+import { connect } from '../model/connect';
+import type { Endpoint } from '../model/port';
+import { agentRerunner } from '../rerun/agent';
+import { callReplay } from '../rerun/call-replay';
+import { runnerFileRerunner } from '../rerun/runner-file';
+import type { Span, Trace } from '../trace/model';
+import { leavesOf } from '../trace/piece';
+import type { RerunFunction } from './localize-options';
+import type { LocalizeSettings } from './localize-settings';
+import { workspaceOf } from './open';
+import type { CommonOptions, RerunnerChoice } from './options';
+
+function replayEndpoint({ endpoint }: CommonOptions): Endpoint {
+  if (endpoint) return endpoint;
+  throw new CulpritError(
+    'usage',
+    "A replay needs the agent's model endpoint, which never comes from the trace. " +
+      'Give --base-url URL or --model PROVIDER/NAME, or set OPENAI_API_KEY.',
+  );
+}
+
+/** The caller closes it. */
+export function rerunnerFor(
+  choice: RerunnerChoice | RerunFunction,
+  trace: Trace,
+  options: CommonOptions,
+): Rerunner {
+  if (typeof choice === 'function') return functionRerunner(choice);
+  const cwd = workspaceOf(options);
+  switch (choice.type) {
+    case 'replay': {
+      const endpoint = replayEndpoint(options);
+      return callReplay({
+        trace,
+        model: connect(endpoint),
+        modelName: endpoint.model,
+        concurrency: choice.concurrency,
+      });
+    }
+    case 'agent':
+      return agentRerunner({ ...choice, cwd, trace, endpoint: options.endpoint });
+    case 'runner':
+      return runnerFileRerunner(choice.file, { trace, cwd, timeoutMs: choice.timeoutMs });
+  }
+}
+
+function functionRerunner(rerun: RerunFunction): Rerunner {
+  return {
+    reach: 'run',
+    async rerun({ remove = [], restore = [], replace = [], insert = [] }, { seed }) {
+      const pieces = leavesOf(remove).map(({ id, kind, spanId, sourceId, label, text }) => ({
+        id,
+        kind,
+        span_id: spanId,
+        source_id: sourceId,
+        label,
+        text,
+      }));
+      try {
+        const output: unknown = await rerun({ remove: pieces, restore, replace, insert, seed });
+        if (typeof output !== 'string') throw new Error('it did not return a string');
+        return { output, applied: true };
+      } catch (error) {
+        throw new CulpritError('attempt', `The rerunner failed: ${messageOf(error)}`, {
+          cause: error,
+        });
+      }
+    },
+  };
+}
+
+export function describeRerunner(
+  choice: LocalizeSettings['rerunner'],
+  at: Span,
+  options: CommonOptions,
+): string {
+  switch (choice.type) {
+    case 'replay': {
+      const { model = at.call?.request.model, baseUrl } = replayEndpoint(options);
+      return `${model ?? "the server's default model"} at ${addressOf(baseUrl)}`;
+    }
+    case 'agent': {
+      const upstream = options.endpoint
+        ? ` with its model at ${addressOf(options.endpoint.baseUrl)}`
+        : '';
+      return `the command "${choice.command}"${upstream}`;
+    }
+    case 'runner':
+      return `the runner file ${choice.file}`;
+    case 'function':
+      return 'your function';
+  }
+}

@@ -1,0 +1,96 @@
+import * as v from 'valibot';
+import { CulpritError } from '../errors';
+import type { Diagnosis } from '../findings/diagnosis';
+import type { LocalizeReport, RerunRecord } from '../findings/localize-report';
+import { diagnosisSchema } from '../runs/diagnosis-schema';
+import { readJournal } from '../runs/journal';
+import { localizeReportSchema, rerunRecordSchema } from '../runs/localize-schema';
+import { listRuns, readReport, type Run, type RunHeader } from '../runs/store';
+import { type LocalizeSettings, localizeSettingsSchema } from './localize-settings';
+import { identifyTrace, type OpenedTrace, runDirOf } from './open';
+
+type Where = { runDir?: string };
+
+export interface RunSummary extends Pick<
+  RunHeader,
+  'id' | 'command' | 'status' | 'summary' | 'reruns' | 'tokens' | 'started_at' | 'updated_at'
+> {
+  trace_file: string;
+  trace_id: string;
+}
+
+/** A run that never ended has no report, but its re-runs are there. */
+export type SavedRun = RunSummary &
+  (
+    | {
+        command: 'localize';
+        settings: LocalizeSettings;
+        report?: LocalizeReport;
+        records: RerunRecord[];
+      }
+    | { command: 'diagnose'; report?: Diagnosis }
+    | { command: 'verify'; report?: unknown }
+  );
+
+function summaryOf({ header, traceFile }: Run): RunSummary {
+  const { id, command, status, summary, reruns, tokens, started_at, updated_at } = header;
+  const trace = { trace_file: traceFile, trace_id: header.trace.id };
+  return { id, command, status, summary, reruns, tokens, started_at, updated_at, ...trace };
+}
+
+/** Every saved run, newest first. */
+export function runs(options: Where = {}): { runs: RunSummary[]; warnings: string[] } {
+  const listed = listRuns(runDirOf(options));
+  return { runs: listed.runs.map(summaryOf), warnings: listed.warnings };
+}
+
+/** Runs belong to a trace's content, so they follow a renamed file and leave an edited one. */
+function runsOf(opened: OpenedTrace, options: Where): Run[] {
+  const candidates = listRuns(runDirOf(options)).runs.filter(
+    ({ header }) => header.trace.id === opened.trace.id,
+  );
+  const fingerprint = candidates.length > 0 && identifyTrace(opened).fingerprint;
+  return candidates.filter(({ header }) => header.trace.fingerprint === fingerprint);
+}
+
+/** The saved runs of this very trace, newest first. */
+export const pastRuns = (opened: OpenedTrace, options: Where = {}) =>
+  runsOf(opened, options).map(summaryOf);
+
+export function localizeRunsOf(opened: OpenedTrace, options: Where) {
+  return runsOf(opened, options).flatMap((run) => {
+    const parsed = v.safeParse(localizeSettingsSchema, run.header.settings);
+    return run.header.command === 'localize' && parsed.success
+      ? [{ run, settings: parsed.output }]
+      : [];
+  });
+}
+
+export function savedRun(id: string, options: Where = {}): SavedRun {
+  const run = listRuns(runDirOf(options)).runs.find(({ header }) => header.id === id);
+  if (!run)
+    throw new CulpritError(
+      'usage',
+      `${runDirOf(options)} holds no run "${id}". "culprit runs" lists them.`,
+    );
+  const summary = summaryOf(run);
+  const { command } = summary;
+  if (command === 'diagnose')
+    return { ...summary, command, report: readReport(run, diagnosisSchema) };
+  if (command === 'verify') return { ...summary, command, report: readReport(run, v.unknown()) };
+  const settings = v.safeParse(localizeSettingsSchema, run.header.settings);
+  if (!settings.success) {
+    throw new CulpritError(
+      'input',
+      `The settings of run ${id} are damaged: ${settings.issues[0].message}`,
+    );
+  }
+  const records = readJournal(run.journalFile, rerunRecordSchema);
+  return {
+    ...summary,
+    command,
+    settings: settings.output,
+    records,
+    report: readReport(run, localizeReportSchema),
+  };
+}
