@@ -27,7 +27,10 @@ export function conversationSpans(
     name: messages[index]?.name ?? 'assistant',
     kind: 'llm',
     messages: messages.slice(0, index),
-    caveats: [...repairs].filter(([, first]) => first < index).map(([repair]) => repair),
+    caveats: [
+      ...(request.caveats ?? []),
+      ...[...repairs].filter(([, first]) => first < index).map(([repair]) => repair),
+    ],
     historyLost: request.historyLost,
     ...{ model, tools, parameters, api },
   });

@@ -1,7 +1,31 @@
 import type { Container } from '../draft';
 import { agentTrace, agentTraceLines } from './agent-trace';
+import { flatSpans, phoenix } from './flat-spans';
+import { jaeger } from './jaeger';
+import { langfuse } from './langfuse';
+import { langsmith } from './langsmith';
+import { mlflow } from './mlflow';
+import { openAiAgents } from './openai-agents';
+import { openClaw } from './openclaw';
 import { otlp } from './otlp';
+import { tau2Bench, tauBench } from './tau-bench';
 import { messageList, transcript } from './transcript';
 
 /** The first that matches a record reads it, so the loosest come last. */
-export const CONTAINERS: Container[] = [otlp, agentTrace, transcript, messageList, agentTraceLines];
+export const CONTAINERS: Container[] = [
+  otlp,
+  jaeger,
+  phoenix,
+  mlflow,
+  langfuse,
+  langsmith,
+  openAiAgents,
+  agentTrace,
+  tauBench,
+  tau2Bench,
+  openClaw,
+  flatSpans,
+  transcript,
+  messageList,
+  agentTraceLines,
+];

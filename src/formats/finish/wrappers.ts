@@ -38,8 +38,8 @@ export function collapseWrappers({ spans, parentOf }: Tree): void {
 function handDown(wrapper: Draft, { first, last }: Inner): void {
   const isOneCall = first === last;
   if (wrapper.messages && (!first.messages || (isOneCall && isPoorer(first, wrapper)))) {
-    const { messages, guessed, historyLost } = wrapper;
-    Object.assign(first, { messages, guessed, historyLost });
+    const { messages, system, guessed, historyLost } = wrapper;
+    Object.assign(first, { messages, system, guessed, historyLost });
   }
   const lacksCalls = isOneCall && wrapper.reply?.toolCalls && !last.reply?.toolCalls;
   if (wrapper.reply && (lacksCalls || (!last.reply && last.status !== 'error'))) {
@@ -47,7 +47,8 @@ function handDown(wrapper: Draft, { first, last }: Inner): void {
   }
   if (isOneCall) {
     const { model, tools, parameters, tokens, scores, code, promptId } = wrapper;
-    fillIn(first, { model, tools, parameters, tokens, scores, code, promptId });
+    if (parameters) first.parameters = { ...parameters, ...first.parameters };
+    fillIn(first, { model, tools, tokens, scores, code, promptId });
   }
   if (wrapper.kind === 'llm') wrapper.kind = isOneCall ? 'other' : 'agent';
 }

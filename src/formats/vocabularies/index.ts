@@ -1,14 +1,31 @@
 import type { JsonObject } from '../../trace/json';
 import type { Draft, DraftRun, Facts, Reading } from '../draft';
 import { fillIn } from '../values';
+import { adk } from './adk';
 import { genAi } from './gen-ai';
 import { genAiEvents } from './gen-ai-events';
 import { general } from './general';
+import { mlflow } from './mlflow';
+import { monocle } from './monocle';
 import { openInference } from './openinference';
+import { openLlmetry } from './openllmetry';
+import { platforms } from './platforms';
+import { vercel } from './vercel';
 import type { RawSpan, Vocabulary } from './vocabulary';
 
 /** Where two say the same of a span, the earlier is the more exact. */
-const VOCABULARIES: Vocabulary[] = [openInference, genAi, genAiEvents, general];
+const VOCABULARIES: Vocabulary[] = [
+  platforms,
+  vercel,
+  adk,
+  openInference,
+  mlflow,
+  monocle,
+  genAi,
+  genAiEvents,
+  openLlmetry,
+  general,
+];
 
 export function factsOf(span: RawSpan, reading: Reading): Facts {
   const facts: Facts = {};

@@ -1,0 +1,119 @@
+// Langfuse: a download, a trace from the API or an SDK, or a list of observations.
+import { isObject, type JsonObject } from '../../trace/json';
+import type { Container, Draft, DraftRun, Facts, Reading } from '../draft';
+import { readParameters } from '../messages/parameters';
+import { readRequest } from '../messages/request';
+import { readUsage, tokensOf } from '../messages/usage';
+import { scoreOf } from '../scores';
+import { decode, decodeObject } from '../text/json';
+import { timeOf } from '../time';
+import { field, fillIn, groupBy, idOf, nonEmpty, objectsOf, stringOf, without } from '../values';
+import { factsOf } from '../vocabularies';
+import { Attributes } from '../vocabularies/attributes';
+import { graphStepOf } from '../vocabularies/general';
+import { platformKind } from '../vocabularies/platforms';
+
+const TYPES = /^(GENERATION|SPAN|EVENT|TOOL|AGENT|CHAIN|RETRIEVER|EMBEDDING|EVALUATOR|GUARDRAIL)$/;
+const SHOWN_ELSEWHERE = ['observations', 'scores', 'input', 'output', 'metadata'];
+
+const isObservation = (record: JsonObject) =>
+  TYPES.test(stringOf(record.type) ?? '') && field(record, 'startTime') !== undefined;
+
+export const langfuse: Container = {
+  name: 'langfuse',
+  matches: (record) =>
+    isObservation(record) ||
+    (Array.isArray(record.observations) && Boolean(record.trace ?? record.id)),
+  read(records, reading) {
+    const loose = groupBy(records.filter(isObservation), (record) =>
+      idOf(field(record, 'traceId')),
+    );
+    const traces = records.filter((record) => !isObservation(record));
+    return [...traces, ...[...loose].map(([id, observations]) => ({ id, observations }))].map(
+      (record) => runOf(record, reading),
+    );
+  },
+};
+
+function runOf(record: JsonObject, reading: Reading): DraftRun {
+  const trace = isObject(record.trace) ? record.trace : record;
+  const spans = objectsOf(record.observations).map((observation) => draftOf(observation, reading));
+  const [root, ...others] = spans.filter((span) => !span.parentId);
+  const own = { input: trace.input ?? undefined, output: trace.output ?? undefined };
+  if (!root && spans.length === 0 && (own.input ?? own.output) !== undefined) {
+    reading.warn('The file lists no observations. Download the trace itself to see its steps.');
+    spans.push({ id: idOf(trace.id) ?? '', name: stringOf(trace.name) ?? '', ...own });
+  } else if (root && others.length === 0 && root.kind !== 'llm') fillIn(root, own);
+
+  const byId = new Map(spans.map((span) => [span.id, span]));
+  const scores = groupBy(objectsOf(trace.scores ?? record.scores), (score) =>
+    byId.get(idOf(field(score, 'observationId')) ?? ''),
+  );
+  for (const [span, given] of scores) if (span) span.scores = nonEmpty(given.flatMap(scoresOf));
+  return {
+    id: idOf(trace.id),
+    spans,
+    scores: scores.get(undefined)?.flatMap(scoresOf),
+    metadata: { ...without(trace, SHOWN_ELSEWHERE), ...decodeObject(trace.metadata) },
+  };
+}
+
+/** A category's number is only its place in a list. */
+function scoresOf(score: JsonObject) {
+  const isCategory = field(score, 'dataType') === 'CATEGORICAL';
+  return scoreOf(
+    score.name,
+    isCategory ? (field(score, 'stringValue') ?? score.value) : score.value,
+    score.comment,
+  );
+}
+
+function draftOf(observation: JsonObject, reading: Reading): Draft {
+  const { attributes, tools, ...metadata } = decodeObject(observation.metadata) ?? {};
+  const id = idOf(observation.id) ?? '';
+  const name = stringOf(observation.name) ?? '';
+  // What came in through OpenTelemetry keeps its attributes, which often say more.
+  const flat = decodeObject(attributes);
+  const original = factsOf({ id, name, attributes: new Attributes(flat), events: [] }, reading);
+  const failed = observation.level === 'ERROR';
+  const startMs = timeOf(field(observation, 'startTime'));
+  const draft: Draft = {
+    ...original,
+    id,
+    name,
+    parentId: idOf(field(observation, 'parentObservationId')),
+    kind: original.kind ?? platformKind(observation.type),
+    status: failed ? 'error' : original.status,
+    error: failed ? stringOf(field(observation, 'statusMessage')) : undefined,
+    input: observation.input ?? original.input,
+    output: observation.output ?? original.output,
+    startMs,
+    endMs: observation.type === 'EVENT' ? startMs : timeOf(field(observation, 'endTime')),
+    graphStep: graphStepOf(metadata),
+    attributes: { ...metadata, ...original.attributes },
+  };
+  draft.toolCallId ??= idOf(metadata.tool_call_id);
+  draft.tools ??= reading.repeats.tools(tools);
+  if (draft.kind === 'llm' && !draft.messages) fillIn(draft, requestIn(draft));
+  return fillIn(draft, settingsOf(observation));
+}
+
+/** Some integrations record one turn of an agent, whose real request they never see. */
+function requestIn({ input }: Draft): Facts {
+  const value = decode(input);
+  const isOneTurn = isObject(value) && 'content' in value;
+  return isOneTurn ? { ...readRequest(value), guessed: true } : readRequest(value);
+}
+
+function settingsOf(observation: JsonObject): Facts {
+  const count = (name: string) => field(observation, name);
+  return {
+    model: stringOf(observation.model ?? field(observation, 'providedModelName')),
+    parameters: readParameters(decodeObject(field(observation, 'modelParameters')) ?? {}),
+    promptId: stringOf(field(observation, 'promptName')),
+    tokens:
+      readUsage(decode(field(observation, 'usageDetails'))) ??
+      readUsage(observation.usage) ??
+      tokensOf(count('inputUsage'), count('outputUsage'), count('totalUsage')),
+  };
+}
