@@ -9,7 +9,7 @@ import { apiAt } from './apis';
 import { type Call, type Exchange, nowMs, type Plan } from './call';
 import { answer, relay, sendError } from './relay';
 import { type Route, targetOf } from './routes';
-import { createStoredItems } from './stored-items';
+import { createStoredHistories } from './stored-history';
 import { headersFor, openUpstream, type Outgoing, passThrough, tunnel } from './upstream';
 import { parseWire } from './wire-json';
 
@@ -26,7 +26,7 @@ export interface ProxyOptions {
 export async function startProxy(options: ProxyOptions) {
   const secret = randomBytes(16).toString('hex');
   const upstream = await openUpstream();
-  const stored = createStoredItems();
+  const stored = createStoredHistories();
   const underWay = new Set<Promise<void>>();
   const tunnels = new Set<Duplex>();
 
@@ -51,12 +51,12 @@ export async function startProxy(options: ProxyOptions) {
     if (!sent || sent.background) return passThrough(upstream, outgoing, bytes, response);
 
     const startMs = nowMs();
-    const call = { api, body: api.name === 'responses' ? stored.expand(sent) : sent };
+    const call = { api, body: stored[api.name]?.expand(sent) ?? sent };
     const plan = reporting(() => options.plan(call, request));
     const result = plan.response
       ? answer(call, plan.response, response)
       : await relay(upstream, outgoing, { ...call, bytes, plan }, response);
-    if (api.name === 'responses' && result.response) stored.keep(call.body, result.response);
+    if (result.response) stored[api.name]?.keep(call.body, result.response);
     const times = { startMs, endMs: nowMs() };
     const body = plan.body ?? call.body;
     const exchange = { api, body, ...result, ...times, isLive: !plan.response };

@@ -110,6 +110,25 @@ test('history that a Responses request only names is written out', async () => {
   expect(proxy.exchanges[2].body.input).toMatchObject([{ name: 'find_route' }]);
 });
 
+test('so is the thread that an Anthropic request continues', async () => {
+  const proxy = await proxyTo((await ferryModel()).url);
+  const opening = { system: 'Be brief.', tools: [{ name: 'find_route' }] };
+  const thanks = { role: 'user', content: 'Thanks.' };
+  const thread = { type: 'continue', previous_message_id: 'msg_1' };
+  await proxy.post('/messages', { ...opening, messages, thread: { type: 'create' } });
+  await proxy.post('/messages', { messages: [thanks], thread });
+  await proxy.close();
+  expect(proxy.exchanges[1].body).toEqual({
+    ...opening,
+    messages: [
+      ...messages,
+      { role: 'assistant', content: proxy.exchanges[0].response?.content },
+      thanks,
+    ],
+    thread: { type: 'create' },
+  });
+});
+
 test('other requests pass through untouched', async () => {
   const { url } = await serverOf((request, response) => {
     void text(request).then((body) => {

@@ -123,10 +123,11 @@ export async function startThreeApiModel(script: (seen: Seen) => Reply) {
     const text = await readText(request);
     const body = JSON.parse(text);
     const id = requests.push({ body, text, headers: request.headers });
-    const history = body.previous_response_id ? stored.get(body.previous_response_id) : '';
+    const previous = body.previous_response_id ?? body.thread?.previous_message_id;
+    const history = previous ? stored.get(previous) : '';
     if (!api || history === undefined || INVALID.test(text)) throw new Error('Invalid request.');
     const prompt = history + text;
-    stored.set(`resp_${id}`, prompt);
+    stored.set(`resp_${id}`, prompt).set(`msg_${id}`, prompt);
     const reply = script({ prompt, results: prompt.match(RESULT)?.length ?? 0 });
     const args = JSON.stringify('args' in reply ? reply.args : {});
     const usage: Turn['usage'] = [Math.ceil(prompt.length / 4), 7];
