@@ -1,7 +1,7 @@
 import { Validator } from '@cfworker/json-schema';
 import { isObject, type Json, type JsonObject } from '../../trace/json';
-import { lineAt, type Clue } from './clue';
-import type { Action } from './run/actions';
+import { lineAt, SHARES, slip, type Clue } from './clue';
+import { succeeded, type Action } from './run/actions';
 import type { Run } from './run/run';
 
 type Validators = Map<JsonObject, Validator>;
@@ -9,17 +9,17 @@ type Validators = Map<JsonObject, Validator>;
 export function badArguments({ actions, isRecovered }: Run): Clue[] {
   const validators: Validators = new Map();
   return actions.flatMap((action): Clue[] => {
+    const { name, args, author, request, failure } = action;
     const problem = problemWith(action, validators);
     if (problem === undefined) return [];
-    return [
-      {
-        span: action.author,
-        isFault: !isRecovered(action),
-        fixType: 'tool_schema',
-        sentence: `Its arguments for ${action.name} ${problem}`,
-        quote: action.request ? lineAt(action.request.arguments) : action.failure?.message,
-      },
-    ];
+    const sentence = `Its arguments for ${name} ${problem}`;
+    const wasForgiven =
+      succeeded(action) && !problemWith({ ...action, args: loosely(args) }, validators);
+    const verdict = wasForgiven
+      ? { sentence, isFault: false, share: SHARES.strong }
+      : slip(sentence, isRecovered(action));
+    const quote = request ? lineAt(request.arguments) : failure?.message;
+    return [{ span: author, fixType: 'tool_schema', quote, ...verdict }];
   });
 }
 
@@ -34,6 +34,16 @@ function problemWith(action: Action, validators: Validators): string | undefined
   return failure?.cause === 'arguments' ? 'were rejected by the tool.' : undefined;
 }
 
+/** As most frameworks read arguments: "2" is a number, and null is nothing. */
+function loosely(args: Json): Json {
+  if (!isObject(args)) return args;
+  const given = Object.entries(args).filter(([, value]) => value !== null);
+  const isNumeral = (value: unknown) => typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value);
+  return Object.fromEntries(
+    given.map(([key, value]) => [key, isNumeral(value) ? Number(value) : value]),
+  );
+}
+
 function breachOf(schema: JsonObject, args: Json, validators: Validators): string | undefined {
   try {
     // The validator marks the schema that it is given, so it gets a copy.
@@ -44,7 +54,12 @@ function breachOf(schema: JsonObject, args: Json, validators: Validators): strin
     const error = errors.findLast(({ keyword }) => keyword !== 'false');
     if (!error) return undefined;
     const field = decodeURI(error.instanceLocation).replace(/^#\/?/, '');
-    return lineAt(error.error.replace(/^(Instance|String)/, field === '' ? 'it' : `"${field}"`));
+    const subject = field === '' ? 'the call' : `"${field}"`;
+    return lineAt(
+      error.error
+        .replace(/^Instance type/, 'Instance of type')
+        .replace(/^(Instance|String)/, () => subject),
+    );
   } catch {
     // A schema that cannot be compiled says nothing about the arguments.
     return undefined;

@@ -5,6 +5,8 @@ import type { Term } from './run/terms';
 
 /** Figures and names carry a claim; its other words could have come from anywhere. */
 const TERM_WEIGHTS = { figure: 1, name: 1, word: 0.1 };
+/** Fewer shared words than this are chance. */
+const LEAST_WORDS = 2;
 const CLOSING_REPLIES = 4;
 
 const weightOf = (terms: Term[]) => terms.reduce((sum, { kind }) => sum + TERM_WEIGHTS[kind], 0);
@@ -18,7 +20,7 @@ export function claimOrigins({ contributions }: Run): Clue[] {
     const claims = fresh.flatMap(({ key }) => answer.terms.get(key) ?? []);
     // Every answer has wording of its own.
     const terms = span === answer.span ? claims.filter(isFact) : claims;
-    return terms.length > 0 ? [{ span, terms }] : [];
+    return terms.some(isFact) || terms.length >= LEAST_WORDS ? [{ span, terms }] : [];
   });
   const most = origins.reduce((best, { terms }) => Math.max(best, weightOf(terms)), 1);
   return origins.map(({ span, terms }) => {

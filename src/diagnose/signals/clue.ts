@@ -6,7 +6,7 @@ export interface Clue {
   span: Span;
   /** A fault is alarming. Anything else is a hint, which healthy runs have too. */
   isFault: boolean;
-  /** How much of a full hint it is, from 0 to 1. Default: 1. */
+  /** What it counts for as a hint. Default: 1. */
   share?: number;
   fixType: FixType;
   sentence: string;
@@ -14,7 +14,22 @@ export interface Clue {
   quote?: string;
 }
 
+export const SHARES = {
+  /** A failure that may well have been the right outcome. */
+  strong: 3,
+  weak: 0.5,
+  /** A slip that a later step made up for. */
+  recovered: 0.1,
+};
+
 const QUOTE_LENGTH = 160;
+
+/** A slip is a fault unless a later step made up for it. */
+export function slip(sentence: string, isRecovered: boolean) {
+  if (!isRecovered) return { sentence, isFault: true };
+  const mended = `${sentence} The run made up for it.`;
+  return { sentence: mended, isFault: false, share: SHARES.recovered };
+}
 
 /** The line around a place in a text, cut to a length that can be shown. */
 export function lineAt(text: string, at = 0): string {

@@ -1,5 +1,5 @@
 import type { Span } from '../../trace/model';
-import type { Clue } from './clue';
+import { slip, type Clue } from './clue';
 import type { Run } from './run/run';
 
 const ENDINGS = new Map([
@@ -13,8 +13,8 @@ export function cutOffReplies({ spans }: Run): Clue[] {
     const sentence = ENDINGS.get(span.call?.finishReason ?? '');
     if (sentence === undefined || wantsFewTokens(span)) return [];
     const quote = span.call?.reply?.text.slice(-80).trim().split('\n').at(-1);
-    const isFault = !isAskedAgain(span, calls[index + 1]);
-    return [{ span, isFault, fixType: 'infrastructure', sentence, quote }];
+    const verdict = slip(sentence, isAskedAgain(span, calls[index + 1]));
+    return [{ span, fixType: 'infrastructure', quote, ...verdict }];
   });
 }
 

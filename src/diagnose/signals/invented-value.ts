@@ -1,8 +1,9 @@
 import { isObject, type Json } from '../../trace/json';
-import { listed, type Clue } from './clue';
+import type { Span } from '../../trace/model';
+import { listed, slip, type Clue } from './clue';
 import { nameWords, type Action } from './run/actions';
 import { foundNothing } from './run/outcome';
-import type { Passage } from './run/passages';
+import { passagesOf, type Passage } from './run/passages';
 import type { Run } from './run/run';
 
 interface Identifier {
@@ -11,34 +12,36 @@ interface Identifier {
   value: string;
 }
 
-const NAMES_A_RECORD = /^(ids?|uuid|number|no|code|ref|reference|sku|account|iban|email|to|zip)$/;
-const MAKES_A_RECORD = /^(create|add|new|insert|write|save|generate|register)$/;
+const ID_FIELD = /\b(ids?|uuid|ref|reference|sku|account|iban)$|(?<!zip|postal) (number|no|code)$/;
+const ID_SHAPE = /^#?[A-Z]{1,5}[-_]?\d{4,}$/;
 const EMAIL = /^[\w.+-]+@[\w-]+\.[\w.-]+$/;
 const DATE = /^\d{4}-\d\d-\d\d/;
+const MAKES_A_RECORD = /^(create|add|new|insert|write|save|generate|register)$/;
 
 /** Ids and addresses in a tool's arguments that the model can only have made up. */
-export function inventedValues({ actions, passages, isRecovered }: Run): Clue[] {
+export function inventedValues({ spans, actions, isRecovered }: Run): Clue[] {
   const identifiers = actions.flatMap(identifiersIn);
   if (identifiers.length === 0) return [];
-  const origins = originsOf(new Set(identifiers.flatMap(({ value }) => marksOf(value))), passages);
+  const marks = new Set(identifiers.flatMap(({ value }) => marksOf(value)));
+  const origins = originsOf(marks, passagesOf(spans));
   return identifiers.flatMap(({ action, field, value }): Clue[] => {
-    const origin = marksOf(value)
+    const inventor = marksOf(value)
       .map((mark) => origins.get(mark))
-      .find((passage) => passage?.side === 'output' && passage.span.kind === 'llm');
-    if (!origin || !isWhollyRecorded(origin)) return [];
+      .find((origin) => origin && isInventedIn(origin, action))?.span;
+    if (!inventor) return [];
     const { name, failure, execution } = action;
+    const sentence = `${listed([value])}, given to ${name} as ${field}, came from no input.`;
     const missed = failure !== undefined || (execution !== undefined && foundNothing(execution));
     const mayChoose = nameWords(name).some((word) => MAKES_A_RECORD.test(word));
-    return [
-      {
-        span: origin.span,
-        isFault: missed ? !isRecovered(action) : !mayChoose,
-        fixType: 'prompt',
-        sentence: `${listed([value])}, given to ${name} as ${field}, came from no input.`,
-        quote: value,
-      },
-    ];
+    const verdict = missed
+      ? slip(sentence, isRecovered(action))
+      : { sentence, isFault: !mayChoose };
+    return [{ span: inventor, fixType: 'prompt', quote: value, ...verdict }];
   });
+}
+
+function isInventedIn({ span, side }: Passage, { caller = span }: Action): boolean {
+  return side === 'output' && span === caller && isWhollyRecorded(span);
 }
 
 function identifiersIn(action: Action): Identifier[] {
@@ -57,9 +60,9 @@ function isIdentifier(field: string, value: unknown): boolean {
   if (typeof value !== 'string' && !Number.isSafeInteger(value)) return false;
   const text = String(value);
   if (!/^[\w#@.+-]{4,64}$/.test(text) || DATE.test(text)) return false;
-  return (
-    EMAIL.test(text) || (/\d/.test(text) && NAMES_A_RECORD.test(nameWords(field).at(-1) ?? ''))
-  );
+  if (EMAIL.test(text)) return true;
+  if (!/\d/.test(text) || /^q$|query/i.test(field)) return false;
+  return ID_SHAPE.test(text) || ID_FIELD.test(nameWords(field).join(' '));
 }
 
 /** What is left of ids and addresses however they are dressed: "#W-4821" and "w4821" agree. */
@@ -81,7 +84,7 @@ function originsOf(wanted: Set<string>, passages: Passage[]): Map<string, Passag
 }
 
 /** The value may stand in a picture, or in a part of the prompt that the trace left out. */
-function isWhollyRecorded({ span: { call, input } }: Passage): boolean {
+function isWhollyRecorded({ call, input }: Span): boolean {
   if (!call || call.replay.historyLost) return false;
   const { messages } = call.request;
   return messages.length > 0 ? messages.every(({ attachments }) => !attachments?.length) : !!input;

@@ -8,23 +8,17 @@ const LEAST_REPEATS = 3;
 
 /** The same call, again and again, with nothing new coming back. */
 export function loops({ actions }: Run): Clue[] {
-  return repeatedCalls(actions).flatMap((repeats): Clue[] => {
-    const results = repeats.map(({ execution }) => (execution ? outputText(execution) : ''));
-    const same = results.filter((result) => result === results.at(-1)).length;
+  return repeatedCalls(actions).flatMap((calls): Clue[] => {
+    const results = calls.map(({ execution }) => execution && outputText(execution));
     // Polling and retries repeat a call too, but end with a different result.
-    if (same < LEAST_REPEATS) return [];
-    const [, firstRepeat] = repeats.filter((_, index) => results[index] === results.at(-1));
-    if (!firstRepeat) return [];
-    const { author, name, args } = firstRepeat;
-    return [
-      {
-        span: author,
-        isFault: true,
-        fixType: 'prompt',
-        sentence: `From here on, ${name} was called again with the same arguments: ${same} times in all, with the same result.`,
-        quote: lineAt(asText(args)),
-      },
-    ];
+    const stuck = calls.filter((_, index) => results[index] === results.at(-1));
+    const [, firstRepeat] = stuck;
+    if (!firstRepeat || stuck.length < LEAST_REPEATS) return [];
+    const { author, name, args, execution } = firstRepeat;
+    const alike = execution ? 'arguments and result' : 'arguments';
+    const sentence = `A loop starts here: ${stuck.length} calls to ${name} have the same ${alike}.`;
+    const isFault = execution !== undefined;
+    return [{ span: author, isFault, fixType: 'prompt', sentence, quote: lineAt(asText(args)) }];
   });
 }
 

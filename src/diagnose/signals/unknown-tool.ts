@@ -1,20 +1,17 @@
-import { listed, type Clue } from './clue';
-import { succeeded } from './run/actions';
-import { isUnknownTool } from './run/recovery';
+import { listed, SHARES, slip, type Clue } from './clue';
+import { isUnknownTool, succeeded } from './run/actions';
 import type { Run } from './run/run';
 
 export function unknownTools({ actions, isRecovered }: Run): Clue[] {
-  // One that ran well does exist: providers add tools of their own to those that a request lists.
-  const unknown = actions.filter((action) => isUnknownTool(action) && !succeeded(action));
-  return unknown.map((action) => {
+  return actions.filter(isUnknownTool).map((action) => {
     const offered = action.caller?.call?.request.tools.map(({ name }) => name) ?? [];
-    const choice = offered.length > 0 ? ` It was offered ${listed(offered)}.` : '';
-    return {
-      span: action.author,
-      isFault: !isRecovered(action),
-      fixType: 'routing',
-      sentence: `It called ${listed([action.name])}, a tool that does not exist.${choice}`,
-      quote: action.failure?.message,
-    };
+    const problem =
+      offered.length > 0 ? `but was offered only ${listed(offered)}` : 'which does not exist';
+    const sentence = `It called the tool ${listed([action.name])}, ${problem}.`;
+    // One that ran may be the provider's own, which a request need not list.
+    const verdict = succeeded(action)
+      ? { sentence, isFault: false, share: SHARES.strong }
+      : slip(sentence, isRecovered(action));
+    return { span: action.author, fixType: 'routing', quote: action.failure?.message, ...verdict };
   });
 }

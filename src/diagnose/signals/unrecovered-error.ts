@@ -1,7 +1,8 @@
 import type { Span } from '../../trace/model';
-import type { Clue } from './clue';
+import { SHARES, type Clue } from './clue';
 import { runsCode, type Action } from './run/actions';
 import { failureOf, type Failure } from './run/outcome';
+import { isStep } from './run/passages';
 import type { Run } from './run/run';
 
 interface FailedStep {
@@ -12,18 +13,40 @@ interface FailedStep {
 
 /** Errors that nothing made up for. Of several attempts at one step, the first is the fault. */
 export function unrecoveredErrors(run: Run): Clue[] {
+  const hasErrors = run.spans.some(({ status }) => status === 'error');
+  if (!hasErrors && !run.actions.some(({ failure }) => failure)) return [];
+  const talkedOver = beforeLastUserTurn(run.spans);
   const reported = new Set<string>();
-  return lastingFailures(run).map(({ span, failure, action }) => {
-    const isFault = !reported.has(roleOf(span));
+  return lastingFailures(run).map((failed) => {
+    const { span, failure, action } = failed;
+    const isFirst = !reported.has(roleOf(span));
     reported.add(roleOf(span));
-    const quote = failure.message;
-    if (action?.caller && runsCode(action) && failure.cause !== 'service') {
-      const sentence = `Its code failed in ${action.name}, and no later attempt succeeded.`;
-      return { span: action.caller, isFault, fixType: 'prompt', sentence, quote };
+    // A tool that says "sold out" works as it should, and the user can choose something else.
+    const isRefusal = failure.cause === 'other' && span.status === 'ok' && action?.request;
+    if (isRefusal && talkedOver.has(action.author)) {
+      const sentence = 'It returned an error, and the conversation with the user went on.';
+      return { ...blame(failed), sentence, isFault: false, share: SHARES.strong };
     }
-    const sentence = 'It failed, and no later attempt succeeded.';
-    return { span, isFault, fixType: fixTypeFor(failure), sentence, quote };
+    return { ...blame(failed), isFault: isFirst };
   });
+}
+
+function blame({ span, failure, action }: FailedStep): Omit<Clue, 'isFault'> {
+  const quote = failure.message;
+  if (action?.caller && runsCode(action) && failure.cause !== 'service') {
+    const sentence = `Its code failed in ${action.name}, and no later attempt succeeded.`;
+    return { span: action.caller, fixType: 'prompt', sentence, quote };
+  }
+  const sentence = 'It failed, and no later attempt succeeded.';
+  return { span, fixType: fixTypeFor(failure), sentence, quote };
+}
+
+function beforeLastUserTurn(spans: Span[]): Set<Span> {
+  const lastTurn = spans.findLastIndex(({ call }) => {
+    const [before, last] = call?.request.messages.slice(-2) ?? [];
+    return before?.role === 'assistant' && last?.role === 'user';
+  });
+  return new Set(spans.slice(0, Math.max(0, lastTurn)));
 }
 
 function fixTypeFor({ cause }: Failure) {
@@ -65,8 +88,7 @@ function internalsOf(spans: Span[]): Set<string> {
   for (const { id, parentId, kind, input, output } of spans) {
     const parent = kind === 'other' ? byId.get(parentId) : undefined;
     if (!parent) continue;
-    const isStep = parent.kind !== 'other' && parent.kind !== 'agent';
-    if (isStep || insideStep.has(parent.id)) insideStep.add(id);
+    if (isStep(parent) || insideStep.has(parent.id)) insideStep.add(id);
     const isPlumbing = input === null && output === null && parent.status !== 'error';
     if (insideStep.has(id) || isPlumbing) internals.add(id);
   }

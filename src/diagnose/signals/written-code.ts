@@ -1,4 +1,4 @@
-import type { Clue } from './clue';
+import { SHARES, type Clue } from './clue';
 import { runsCode } from './run/actions';
 import type { Run } from './run/run';
 
@@ -9,7 +9,7 @@ export function writtenCode({ actions }: Run): Clue[] {
   return programs.map(({ author, name }, index) => ({
     span: author,
     isFault: false,
-    share: index === 0 ? 1 : 0.5,
+    share: index === 0 ? 1 : SHARES.weak,
     fixType: 'prompt',
     sentence: `It wrote ${index === 0 ? 'the first ' : ''}code that ${name} ran.`,
   }));

@@ -19,16 +19,18 @@ export interface Action {
 
 /** In the order in which they were asked for. */
 export function actionsOf(trace: Trace): Action[] {
-  const callers = callersOf(trace);
+  let callers: Map<string, Span> | undefined;
   const actions: Action[] = [];
   let awaited: Action[] = [];
   const awaitedById = new Map<string, Action>();
   for (const span of trace.spans) {
-    const requested = (span.call?.reply?.toolCalls ?? []).map((call) => requestOf(span, call));
-    if (requested.length > 0) awaited = requested;
-    for (const action of requested) {
+    const calls = span.call?.reply?.toolCalls ?? [];
+    if (calls.length > 0) awaited = [];
+    for (const call of calls) {
+      const action = requestOf(span, call);
       actions.push(action);
-      awaitedById.set(action.request.id, action);
+      awaited.push(action);
+      awaitedById.set(call.id, action);
     }
     if (span.kind !== 'tool' && span.kind !== 'retrieval') continue;
 
@@ -39,6 +41,7 @@ export function actionsOf(trace: Trace): Action[] {
     const outcome = { execution: span, failure: failureOf(span) };
     if (asked) Object.assign(asked, outcome);
     else {
+      callers ??= callersOf(trace);
       const caller = callers.get(span.id);
       actions.push({ name, args: span.input, caller, author: caller ?? span, ...outcome });
     }
@@ -46,7 +49,7 @@ export function actionsOf(trace: Trace): Action[] {
   return actions;
 }
 
-function requestOf(caller: Span, request: ToolCall) {
+function requestOf(caller: Span, request: ToolCall): Action {
   return { name: request.name, args: decoded(request.arguments), caller, request, author: caller };
 }
 
@@ -91,4 +94,10 @@ const CODE_ARGUMENT = /^(code|script|command|cmd|sql)$/i;
 export function runsCode({ args }: Action): boolean {
   if (typeof args === 'string') return args.includes('```');
   return Object.keys(args ?? {}).some((key) => CODE_ARGUMENT.test(key));
+}
+
+export function isUnknownTool({ name, caller, request, failure }: Action): boolean {
+  if (failure?.cause === 'unknown_tool') return true;
+  const offered = caller?.call?.request.tools ?? [];
+  return request !== undefined && offered.length > 0 && offered.every((tool) => tool.name !== name);
 }

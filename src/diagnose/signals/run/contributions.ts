@@ -1,5 +1,5 @@
 import type { Span } from '../../../trace/model';
-import type { Passage } from './passages';
+import { isStep, passagesOf, type Passage } from './passages';
 import { termsOf, type Term } from './terms';
 
 /** What one span added to the run. */
@@ -12,12 +12,12 @@ export interface Contribution {
 }
 
 /** Reading words is the one costly step, so a very long run is read from its end, up to this. */
-const MOST_CHARACTERS = 500_000;
+const MOST = { spans: 1000, characters: 300_000 };
 
-export function contributionsOf(passages: Passage[]): Contribution[] {
+export function contributionsOf(spans: Span[]): Contribution[] {
   const known = new Set<string>();
   const contributions: Contribution[] = [];
-  for (const { span, side, text } of lastPart(passages)) {
+  for (const { span, side, text } of lastPart(spans)) {
     const terms = termsOf(text);
     const fresh = [...terms.values()].filter(({ key }) => !known.has(key));
     for (const { key } of fresh) known.add(key);
@@ -26,13 +26,13 @@ export function contributionsOf(passages: Passage[]): Contribution[] {
   return contributions;
 }
 
-function lastPart(passages: Passage[]): Passage[] {
+function lastPart(spans: Span[]): Passage[] {
   const part: Passage[] = [];
-  let room = MOST_CHARACTERS;
-  for (const passage of passages.toReversed()) {
+  let room = MOST.characters;
+  for (const passage of passagesOf(spans.slice(-MOST.spans)).reverse()) {
     if (room <= 0) break;
-    // One huge result must not crowd out the steps before it.
-    const text = passage.text.slice(0, MOST_CHARACTERS / 5);
+    // Neither one huge result nor the chains that pass it along may crowd out the steps before.
+    const text = passage.text.slice(0, isStep(passage.span) ? 100_000 : 5000);
     part.push({ ...passage, text });
     room -= text.length;
   }

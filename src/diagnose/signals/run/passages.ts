@@ -1,5 +1,5 @@
 import { textsIn, type Json } from '../../../trace/json';
-import type { Span, Trace } from '../../../trace/model';
+import type { Span } from '../../../trace/model';
 
 /** A text that a span was given or that it produced. */
 export interface Passage {
@@ -9,13 +9,14 @@ export interface Passage {
 }
 
 /** The run's texts in the order in which they appeared. A repeated history is listed once. */
-export function passagesOf({ spans }: Trace): Passage[] {
+export function passagesOf(spans: Span[]): Passage[] {
   const wrappers = wrappersAmong(spans);
   const seen = new Set<object>();
   const passages: Passage[] = [];
   for (const span of spans) {
     const add = (side: Passage['side'], text: string) => {
-      if (text !== '') passages.push({ span, side, text });
+      const isEcho = side === 'input' && text === passages.at(-1)?.text;
+      if (text !== '' && !isEcho) passages.push({ span, side, text });
     };
     const { messages = [], tools = [] } = span.call?.request ?? {};
     for (const tool of tools) {
@@ -44,12 +45,20 @@ function plain(value: Json): string {
   return typeof value === 'string' ? value : textsIn(value).join('\n');
 }
 
-/** The ids of spans that have a model call, tool or retrieval somewhere beneath them. */
+/** The ids of spans that have a step beneath them, or that outlast the next model call. */
 function wrappersAmong(spans: Span[]): Set<string> {
   const wrappers = new Set<string>();
-  for (const { id, parentId, kind } of spans.toReversed()) {
-    const isStep = kind !== 'other' && kind !== 'agent';
-    if (parentId !== null && (isStep || wrappers.has(id))) wrappers.add(parentId);
+  let nextCallEnd = Infinity;
+  for (const span of spans.toReversed()) {
+    const { id, parentId, kind, endMs = -Infinity } = span;
+    if (kind === 'llm') nextCallEnd = span.endMs ?? Infinity;
+    else if (!isStep(span) && endMs > nextCallEnd) wrappers.add(id);
+    if (parentId !== null && (isStep(span) || wrappers.has(id))) wrappers.add(parentId);
   }
   return wrappers;
+}
+
+/** A model call, tool or retrieval, as against the chains and agents that join them. */
+export function isStep({ kind }: Span): boolean {
+  return kind !== 'other' && kind !== 'agent';
 }

@@ -1,5 +1,5 @@
 import { textsIn } from '../../../trace/json';
-import { nameWords, runsCode, succeeded, type Action } from './actions';
+import { isUnknownTool, nameWords, runsCode, succeeded, type Action } from './actions';
 
 const STAND_IN = /fallback|backup|cache|mirror|replica|secondary|alternat/i;
 
@@ -18,10 +18,8 @@ function findRecovered(actions: Action[]): Set<Action> {
     const values = textsIn(action.args).sort().join('\n');
     const sameValues = laterByValues.get(values) ?? new Set();
     const hasStandIn = [...sameValues].some((name) => standsInFor(name, action));
-    const isReplaced = isUnknownTool(action) && next !== undefined && succeeded(next);
-    if (hasStandIn || isReplaced || isCorrectedBy(action, laterByName.get(action.name))) {
-      recovered.add(action);
-    }
+    const isCorrected = isCorrectedBy(action, laterByName.get(action.name));
+    if (hasStandIn || isCorrected || isRenamedBy(action, next)) recovered.add(action);
     next = action;
     if (!succeeded(action)) continue;
     laterByValues.set(values, sameValues.add(action.name));
@@ -38,6 +36,14 @@ function standsInFor(name: string, failed: Action): boolean {
   return name === failed.name || 2 * shared > Math.max(ours.length, theirs.length);
 }
 
+/** After a tool that does not exist, a real one with a like name or one of the same values. */
+function isRenamedBy(failed: Action, next: Action | undefined): boolean {
+  if (!next || !isUnknownTool(failed) || !succeeded(next)) return false;
+  const traitsOf = ({ name, args }: Action) => [...nameWords(name).slice(-1), ...textsIn(args)];
+  const traits = new Set(traitsOf(next));
+  return traitsOf(failed).some((trait) => traits.has(trait));
+}
+
 /** The same tool with other values. */
 function isCorrectedBy(failed: Action, later: Action | undefined): boolean {
   const wasAskedTogether = failed.caller !== undefined && failed.caller === later?.caller;
@@ -45,10 +51,4 @@ function isCorrectedBy(failed: Action, later: Action | undefined): boolean {
   // An outage is not mended by asking about something else, but free text may be reworded.
   const isFreeText = runsCode(failed) || textsIn(failed.args).some((text) => /\s\S+\s/.test(text));
   return failed.failure?.cause !== 'service' || isFreeText;
-}
-
-export function isUnknownTool({ name, caller, request, failure }: Action): boolean {
-  if (failure?.cause === 'unknown_tool') return true;
-  const offered = caller?.call?.request.tools ?? [];
-  return request !== undefined && offered.length > 0 && offered.every((tool) => tool.name !== name);
 }

@@ -1,7 +1,6 @@
 import type { Span, Trace } from '../../../trace/model';
 import { actionsOf, type Action } from './actions';
 import { contributionsOf, type Contribution } from './contributions';
-import { passagesOf, type Passage } from './passages';
 import { recoveredAmong } from './recovery';
 
 /** What several signals need to know about a trace, worked out once. */
@@ -10,19 +9,16 @@ export interface Run {
   actions: Action[];
   /** Whether a later action made up for this one. */
   isRecovered: (action: Action) => boolean;
-  passages: Passage[];
   /** In a very long run, only of its last part. */
   contributions: Contribution[];
 }
 
 export function describeRun(trace: Trace): Run {
   const actions = actionsOf(trace);
-  const passages = passagesOf(trace);
   return {
     spans: trace.spans,
     actions,
     isRecovered: recoveredAmong(actions),
-    passages,
-    contributions: contributionsOf(passages),
+    contributions: contributionsOf(trace.spans),
   };
 }

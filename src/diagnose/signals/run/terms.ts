@@ -5,8 +5,8 @@ export interface Term {
   kind: 'figure' | 'name' | 'word';
 }
 
-/** Addresses, file paths and the numbers of list items say nothing by themselves. */
-const NOT_PROSE = /https?:\/\/\S+|(?:\/[\w.-]+){2}\S*|^ *\d+[.)] /;
+/** Addresses, file paths, encoded bytes and the numbers of list items say nothing by themselves. */
+const NOT_PROSE = /https?:\/\/\S+|(?:\/[\w.-]+){2}\S*|[\w+/=]{40,}|^ *\d+[.)] /;
 /** "A7", "ORD-4821" and "gpt-4o" are names. */
 const LABEL = /\b[a-z]{1,12}[-_]?\d[\w-]*/;
 /** One digit is found almost anywhere, so it counts only together with its unit. */
