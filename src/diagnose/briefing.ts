@@ -13,6 +13,8 @@ export interface Case {
   /** What the run answered. */
   output: string;
   rubric: string | undefined;
+  /** What its scorers said of it. These come from the trace, so they are evidence too. */
+  remarks: string[];
   score: number | undefined;
   scoreRange: ScoreRange;
   suspicions: SpanSuspicion[];
@@ -34,11 +36,12 @@ export function taskOf({ spans }: Trace): string {
   return asked.join('\n') || asText(spans[0]?.input);
 }
 
-export function standardOf({ rubric = '', trace }: Pick<Case, 'rubric' | 'trace'>): string[] {
-  const ideal = asText(trace.ideal);
+export function standardOf({ rubric = '', remarks, trace }: Case): string[] {
+  const [ideal, said] = [asText(trace.ideal), remarks.join('\n')];
   return [
     `The rubric that the run must meet:\n${maskSecrets(rubric.trim())}`,
     ...(ideal ? [`A correct answer:\n${evidence('ideal', ideal)}`] : []),
+    ...(said ? [`What a scorer said of the recorded run:\n${evidence('remarks', said)}`] : []),
   ];
 }
 

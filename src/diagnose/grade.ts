@@ -21,7 +21,7 @@ ${GRADES.join(', ')}. An empty answer or a refusal fails, unless the rubric asks
 
 /** A model's score for an answer. The same answer is graded once, so grading adds no noise. */
 export async function gradeByRubric(
-  diagnosed: Pick<Case, 'trace' | 'rubric' | 'scoreRange'>,
+  diagnosed: Case,
   run: { output: string; trace?: Trace },
   model: ChatModel,
   session: Session,

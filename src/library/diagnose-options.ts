@@ -2,6 +2,7 @@ import { CulpritError } from '../errors';
 import type { Diagnosis, DiagnosisEvent, Method, MethodChoice } from '../findings/diagnosis';
 import type { Placeholder, ScoreRange } from '../findings/diagnosis';
 import type { Score, Trace } from '../trace/model';
+import { excerpt } from '../trace/words';
 import type { CommonOptions, JudgeChoice, RerunnerChoice } from './options';
 
 export interface DiagnoseOptions extends CommonOptions {
@@ -34,6 +35,8 @@ export interface DiagnoseOptions extends CommonOptions {
 /** How the run was judged, as far as that is known without asking a judge. */
 export interface Standard {
   rubric: string | undefined;
+  /** The comments on the trace's own scores. */
+  remarks: string[];
   score: number | undefined;
   scoreSource: Diagnosis['score_source'];
   scoreRange: ScoreRange;
@@ -69,6 +72,7 @@ export function standardFor(trace: Trace, options: DiagnoseOptions = {}): Standa
   const source = worst ? 'trace' : null;
   return {
     rubric: given || rubricFrom(trace, recorded),
+    remarks: recorded.flatMap(({ comment }) => comment ?? []),
     score: options.score ?? worst?.value,
     scoreSource: options.score === undefined ? source : 'given',
     scoreRange,
@@ -80,14 +84,11 @@ function scoresOfRun({ scores, spans }: Trace): Score[] {
   const roots = spans.filter(({ parentId }) => parentId === null);
   const holders = [roots.at(-1), spans.findLast(({ kind }) => kind === 'llm')];
   const lists = [scores, ...holders.map((span) => span?.scores ?? [])];
-  return [...(lists.find((list) => list.length > 0) ?? [])];
+  return lists.find((list) => list.length > 0) ?? [];
 }
 
 function rubricFrom({ ideal }: Trace, scores: Score[]): string | undefined {
-  const lines = scores.map(({ name, comment }) => {
-    const remark = comment ? ` Its scorer remarked: ${JSON.stringify(comment)}` : '';
-    return `The run does well on ${JSON.stringify(name)}.${remark}`;
-  });
+  const lines = scores.map(({ name }) => `The run does well on ${JSON.stringify(excerpt(name))}.`);
   if (ideal !== undefined && ideal !== null) lines.push('Its answer agrees with the correct one.');
   return lines.join('\n') || undefined;
 }

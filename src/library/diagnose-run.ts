@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { readIfPresent } from '../runs/files';
-import { createRun, reopenRun, type Run } from '../runs/store';
+import { createRun, reopenRun, updateRun, type Run } from '../runs/store';
 import { diagnosisRuns } from './diagnose-latest';
 import type { DiagnoseOptions } from './diagnose-options';
 import type { Setup } from './diagnose-setup';
@@ -9,12 +10,17 @@ import { identifyTrace, runDirOf, type OpenedTrace } from './open';
 
 /** The run to go on with, or a new one. */
 export function takeRun(opened: OpenedTrace, setup: Setup, options: DiagnoseOptions): Run {
-  const settings = settingsOf(setup, options);
+  const fixed = fixedSettings(setup, options);
+  const { score, ablationBudget, candidates, deterministic } = options;
+  const settings = { ...fixed, score, ablation_budget: ablationBudget, candidates, deterministic };
   if (options.resume) {
-    const wanted = JSON.stringify(settings);
-    const runs = diagnosisRuns(opened, options);
-    const earlier = runs.find(({ header }) => JSON.stringify(header.settings) === wanted);
-    if (earlier) return reopenRun(earlier);
+    const fits = ({ header }: Run) =>
+      Object.entries(fixed).every(([key, value]) => isDeepStrictEqual(header.settings[key], value));
+    const earlier = diagnosisRuns(opened, options).find(fits);
+    if (earlier) {
+      updateRun(reopenRun(earlier), { settings });
+      return earlier;
+    }
     setup.warnings.push(
       'No saved diagnosis has this trace, method, rubric, runner and judge, so a new one was started.',
     );
@@ -24,7 +30,7 @@ export function takeRun(opened: OpenedTrace, setup: Setup, options: DiagnoseOpti
 }
 
 /** What must be unchanged for saved scores to hold. The budget and candidates may differ. */
-function settingsOf({ diagnosed, ablation, scorer, analyst }: Setup, options: DiagnoseOptions) {
+function fixedSettings({ diagnosed, ablation, scorer, analyst }: Setup, options: DiagnoseOptions) {
   const { method = 'all', judge, workspace = '.' } = options;
   const rerunner = ablation && options.rerunner;
   const withContent = (file: string) => {

@@ -20,7 +20,7 @@ export async function openScoring(
   session: Session,
 ): Promise<Scoring> {
   const { trace, scoreRange, output: original } = diagnosed;
-  const { signal, judge } = options;
+  const { signal, judge, endpoint } = options;
   const choice = ablation && options.rerunner;
   const cwd = path.resolve(options.workspace ?? '.');
   const shared = { trace, cwd, timeoutMs: choice?.timeoutMs };
@@ -32,7 +32,14 @@ export async function openScoring(
     choice?.type === 'runner'
       ? runnerFileRerunner(choice.file, { ...shared, scored: scorer === 'runner' })
       : undefined;
-  const rerunner = runner;
+  const rerunner =
+    choice?.type === 'agent'
+      ? (await import('../rerun/agent')).agentRerunner({
+          ...shared,
+          command: choice.command,
+          endpoint,
+        })
+      : runner;
 
   async function scoreOf(run: Pick<Rerun, 'output' | 'trace'> & { score?: number }) {
     if (scorer === 'model' && analyst) {

@@ -49,7 +49,7 @@ export async function setUp(trace: Trace, options: DiagnoseOptions): Promise<Set
   const diagnosed = {
     trace,
     ...standard,
-    output: finalOutput(trace),
+    output: finalOutput(trace).trimEnd(),
     suspicions: rankBySignals(trace),
   };
   return { diagnosed, scoreSource, methods, scorer, analyst, ablation, warnings };

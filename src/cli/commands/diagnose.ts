@@ -9,6 +9,7 @@ import { planDiagnosis, planText, type DiagnoseOptions } from '../../library/dia
 import { openTrace } from '../../library/open';
 import type { Command, CommandContext } from '../command';
 import type { FlagValues } from '../flags';
+import { traceFileOf } from '../from-command';
 
 export const command: Command = {
   usage: 'FILE [flags]',
@@ -39,7 +40,7 @@ export const command: Command = {
       const lines = [planText(plan) || 'Nothing would be sent or run.', ...plan.left_out];
       return { json: () => plan, text: () => lines.join('\n') };
     }
-    const opened = await openTrace(context.file(), options.trace);
+    const opened = await openTrace(await traceFileOf(context), options.trace);
     const onEvent = (event: DiagnosisEvent) => {
       const line = progressLine(event);
       if (line) context.progress(line);

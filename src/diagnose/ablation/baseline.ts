@@ -33,7 +33,11 @@ export async function establishBaseline(
   }
   if (!isLive && agree(given, unchanged.score)) return { score: given, varies: false };
 
-  const recorded = await ablation.scoreRecorded();
+  const recorded = await ablation.scoreRecorded().catch((error: unknown) => {
+    // A judge may need objects that only its own runner makes.
+    if (!isLive && error instanceof CulpritError && error.kind === 'attempt') return given;
+    throw error;
+  });
   if (!agree(given, recorded)) {
     warnings.add(
       `The judge gives the recorded run ${shown(recorded)}, not ${shown(given)}, so re-runs do not ` +

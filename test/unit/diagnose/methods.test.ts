@@ -129,7 +129,7 @@ test("the trace's own score and its comment stand in for the flags", async () =>
   const options = { analysis: model.analysis, method: 'critic' };
   const report = await diagnose({ ...options, score: undefined, rubric: undefined });
   expect(report).toMatchObject({ score: 0.1, score_source: 'trace' });
-  expect(model.prompts()[0]).toMatch(/truth.*Too late/);
+  expect(model.prompts()[0]).toMatch(/"truth".*<remarks-\w+>\nToo late/s);
 });
 
 test('signals need no model, score or rubric', async () => {
