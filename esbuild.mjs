@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** Programs that Node runs, by their name in dist/. */
@@ -7,17 +7,39 @@ const nodeEntries = {
   index: 'src/index.ts',
   'runner-host': 'src/rerun/runner-file/host.ts',
   'runner-loader': 'src/rerun/runner-file/loader.ts',
+  extension: 'src/editor/extension.ts',
+  'trace-worker': 'src/editor/worker/main.ts',
 };
 
-await build({
-  entryPoints: Object.fromEntries(
-    Object.entries(nodeEntries).filter(([, file]) => existsSync(file)),
-  ),
-  outdir: 'dist',
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  // jsonc-parser's CommonJS build hides its imports from bundlers.
-  mainFields: ['module', 'main'],
-  logLevel: 'warning',
-});
+const webviewEntries = {
+  main: 'webview/main.tsx',
+  'layout-worker': 'elkjs/lib/elk-worker.min.js',
+};
+
+const common = { bundle: true, metafile: true, logLevel: 'warning' };
+
+const results = await Promise.all([
+  build({
+    ...common,
+    entryPoints: nodeEntries,
+    outdir: 'dist',
+    platform: 'node',
+    target: 'node20',
+    external: ['vscode'],
+    // jsonc-parser's CommonJS build hides its imports from bundlers.
+    mainFields: ['module', 'main'],
+  }),
+  build({
+    ...common,
+    entryPoints: webviewEntries,
+    outdir: 'dist/webview',
+    target: 'chrome134',
+    minify: true,
+    loader: { '.ttf': 'file' },
+  }),
+]);
+
+// scripts/package.mjs writes the licence notices from this list of what was bundled.
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+mkdirSync('dist', { recursive: true });
+writeFileSync('dist/inputs.json', JSON.stringify(inputs));

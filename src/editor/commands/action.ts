@@ -1,0 +1,24 @@
+import * as v from 'valibot';
+import * as vscode from 'vscode';
+import type { Action } from '../protocol';
+import type { Services, Session } from '../services';
+
+/** What a span's context menu passes. From the palette, the action takes the selected span. */
+const menuContext = v.object({ span: v.string() });
+
+/** The trace editor in use, which may stand beside the walkthrough or a source file. */
+export function activeSession({ sessions }: Services): Session | undefined {
+  const open = [...sessions];
+  return open.find(({ panel }) => panel.active) ?? open.findLast(({ panel }) => panel.visible);
+}
+
+export const sendAction = (action: Action) => (services: Services, argument: unknown) => {
+  const session = activeSession(services);
+  if (!session) return void vscode.window.showInformationMessage('Open a trace first.');
+  session.panel.reveal();
+  session.notify({
+    type: 'action',
+    action,
+    span: v.is(menuContext, argument) ? argument.span : undefined,
+  });
+};

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import { registerCommands } from './commands';
+import { createExample } from './example';
+import { createModels } from './models';
+import type { Services } from './services';
+import { registerFindingLenses } from './source/finding-lenses';
+import { createFindingStore } from './source/finding-store';
+import { registerTraceEditor } from './trace-editor';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Culprit', { log: true });
+  const services: Services = {
+    context,
+    log,
+    models: createModels(context, log),
+    example: createExample(context),
+    findings: createFindingStore(context),
+    sessions: new Set(),
+  };
+  context.subscriptions.push(
+    log,
+    registerTraceEditor(services),
+    registerFindingLenses(services),
+    ...registerCommands(services),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Method } from '../protocol';
+import type { Jobs } from '../worker/jobs';
+import { type Call, type Handler, inWorker } from './call';
+import { choose } from './choose';
+import { environment, setUp } from './environment';
+import { copy, exportReport } from './export';
+import { plan, prove, rank, savedRun, tryChange } from './investigate';
+import { openAsText, openRaw, openSource, outline } from './open';
+
+const forward =
+  <Name extends keyof Jobs>(name: Name) =>
+  (params: Jobs[Name]['params'], call: Call) =>
+    inWorker(call, name, params);
+
+export const HANDLERS: { [M in Method]: Handler<M> } = {
+  outline,
+  detail: forward('detail'),
+  raw: forward('raw'),
+  pieces: forward('pieces'),
+  search: forward('search'),
+  rank,
+  plan,
+  prove,
+  tryChange,
+  pastRuns: forward('pastRuns'),
+  savedRun,
+  environment,
+  choose,
+  copy,
+  exportReport,
+  openSource,
+  openRaw,
+  openAsText,
+  setUp,
+};

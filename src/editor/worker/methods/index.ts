@@ -1,0 +1,25 @@
+import type { JobHandler, Jobs } from '../jobs';
+import { detail } from './detail';
+import { markdown } from './markdown';
+import { pastRuns, plan, prove, rank, savedRun, tryChange } from './investigate';
+import { outline } from './outline';
+import { locate, pieces } from './pieces';
+import { raw, wholeSpan } from './raw';
+import { search } from './search';
+
+export const JOB_HANDLERS: { [Name in keyof Jobs]: JobHandler<Name> } = {
+  outline,
+  detail,
+  raw,
+  wholeSpan,
+  pieces,
+  locate,
+  search,
+  rank,
+  plan,
+  prove,
+  tryChange,
+  pastRuns,
+  savedRun,
+  markdown,
+};

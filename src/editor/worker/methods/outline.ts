@@ -1,0 +1,54 @@
+import { loopFrames } from '../../../trace/frames';
+import { asText } from '../../../trace/json';
+import type { Score, Span, Trace } from '../../../trace/model';
+import type { Outline, RunSummary, SpanSummary } from '../../views';
+import type { JobHandler } from '../jobs';
+import { oneLine, previewOf } from '../preview';
+
+export const outline: JobHandler<'outline'> = (_, { file, opened: { trace } }) => {
+  const first = trace.spans.reduce((min, span) => Math.min(min, span.startMs ?? min), Infinity);
+  const last = trace.spans.reduce((max, span) => Math.max(max, span.endMs ?? max), -Infinity);
+  const view: Outline = {
+    format: file.format,
+    warnings: file.warnings,
+    runs: file.traces.map(summarizeRun),
+    run: summarizeRun(trace),
+    spans: trace.spans.map((span) => summarizeSpan(span, first)),
+    edges: trace.edges.filter(({ kind }) => kind !== 'parent'),
+    frames: loopFrames(trace),
+    durationMs: last > first ? last - first : undefined,
+  };
+  return new TextEncoder().encode(JSON.stringify(view));
+};
+
+function summarizeSpan(span: Span, runStartMs: number): SpanSummary {
+  const { id, parentId, kind, status, startMs, endMs } = span;
+  return {
+    id,
+    parentId,
+    name: oneLine(span.toolName ?? span.name) || kind,
+    kind,
+    status,
+    preview: previewOf(span),
+    startMs: startMs === undefined ? undefined : startMs - runStartMs,
+    durationMs: startMs === undefined || endMs === undefined ? undefined : endMs - startMs,
+    tokens: span.tokens?.total,
+    score: lowest(span.scores ?? [])?.value,
+  };
+}
+
+function summarizeRun({ id, name, spans, tokens, scores }: Trace): RunSummary {
+  const opening = spans.find((span) => span.call)?.call?.request.messages;
+  const question = opening?.findLast(({ role }) => role === 'user')?.text;
+  return {
+    id,
+    name: oneLine(name),
+    preview: oneLine(question ?? asText(spans[0]?.input)),
+    spans: spans.length,
+    errors: spans.filter(({ status }) => status === 'error').length,
+    tokens,
+    score: lowest(scores),
+  };
+}
+
+const lowest = (scores: Score[]) => scores.toSorted((a, b) => a.value - b.value)[0];

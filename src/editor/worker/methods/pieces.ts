@@ -1,0 +1,21 @@
+import { findSource } from '../../../library/source';
+import { allPieces, leavesOf } from '../../../trace/piece';
+import { piecesOf } from '../../../trace/pieces';
+import type { PieceRow } from '../../views';
+import { requireSpan } from '../../../trace/lookup';
+import type { JobHandler } from '../jobs';
+
+export const pieces: JobHandler<'pieces'> = ({ span }, { opened: { trace } }) => {
+  const depths = new Map<object, number>();
+  let leavesBefore = 0;
+  return allPieces(piecesOf(trace, requireSpan(trace, span))).map((piece): PieceRow => {
+    const { id, kind, label, text, children } = piece;
+    const depth = depths.get(piece) ?? 0;
+    for (const child of children) depths.set(child, depth + 1);
+    const from = children.length === 0 ? leavesBefore++ : leavesBefore;
+    return { id, kind, label, text, depth, from, to: from + leavesOf([piece]).length };
+  });
+};
+
+export const locate: JobHandler<'locate'> = ({ span, piece }, { opened, options }) =>
+  findSource(opened, piece ? { piece } : { span }, options);

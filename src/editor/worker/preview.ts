@@ -1,0 +1,61 @@
+import type { Message } from '../../trace/conversation';
+import { isObject, type Json, textsIn } from '../../trace/json';
+import type { Span } from '../../trace/model';
+
+const PREVIEW_LENGTH = 120;
+
+export function oneLine(text: string, length = PREVIEW_LENGTH): string {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > length ? `${line.slice(0, length - 1).trimEnd()}…` : line;
+}
+
+/** The line that says most about a step. */
+export function previewOf(span: Span): string {
+  if (span.error) return oneLine(span.error);
+  if (span.call?.reply) return oneLine(replyLine(span.call.reply));
+  const [first, ...others] = span.documents ?? [];
+  if (first) return oneLine((others.length ? `${others.length + 1} documents: ` : '') + first.text);
+  return oneLine(valueLine(span.output)) || oneLine(valueLine(span.input));
+}
+
+function replyLine({ text, toolCalls = [] }: Message): string {
+  if (toolCalls.length === 0) return text;
+  return `Calls ${[...new Set(toolCalls.map(({ name }) => name))].join(', ')}`;
+}
+
+/** A value without JSON's punctuation, which would take most of a card's line. */
+function valueLine(value: Json): string {
+  if (typeof value === 'string') return readsAsJson(value) ? withoutPunctuation(value) : value;
+  if (Array.isArray(value) && value.length === 0) return '[]';
+  if (Array.isArray(value)) return value.slice(0, 3).map(fieldsLine).join('; ');
+  return fieldsLine(value);
+}
+
+function fieldsLine(value: Json): string {
+  if (!isObject(value)) return scalarLine(value);
+  const fields = Object.entries(value).filter(([, field]) => field !== null && field !== '');
+  // A framework's state ends with the conversation's last message, which is the step's answer.
+  const last = Array.isArray(value.messages) ? value.messages.at(-1) : value;
+  if (isObject(last) && typeof last.content === 'string' && last.content) return last.content;
+  return fields
+    .slice(0, 8)
+    .map(([key, field]) => `${key}: ${scalarLine(field)}`)
+    .join(', ');
+}
+
+function scalarLine(value: Json | undefined): string {
+  return typeof value === 'boolean' ? String(value) : textsIn(value).slice(0, 8).join(' ');
+}
+
+const readsAsJson = (text: string) => /^\s*(\{\s*"|\[\s*[{"])/.test(text);
+
+function withoutPunctuation(json: string): string {
+  return json
+    .slice(0, PREVIEW_LENGTH * 4)
+    .replace(/\\[nt]/g, ' ')
+    .replace(/[{}[\]"\\]/g, '')
+    .replace(/([:,])(?=[a-z])/gi, '$1 ');
+}

@@ -1,0 +1,118 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { startStandIn } from '../../../examples/stand-in/server.mjs';
+import { ROOT } from '../support/editors';
+import {
+  eventually,
+  expectAccessible,
+  expectCount,
+  expectText,
+  useWorkbench,
+} from '../support/journey';
+import { exampleFile } from '../support/traces';
+
+const GUILTY = 'Gold members can return anything at any time, regardless of the return window.';
+
+test('from a trace file to a proven cause, its source line, and back', async () => {
+  const vscode = await useWorkbench();
+  const { page, editor, button, pane } = vscode;
+  const standIn = await startStandIn();
+  onTestFinished(standIn.close);
+  vscode.useModel(standIn.url);
+  for (const name of ['agent.py', 'prompts.py']) vscode.write(name, exampleFile(name));
+
+  await vscode.open('refund.trace.json', exampleFile('refund.trace.json'));
+  const answer = editor.locator('.card', { hasText: 'Good news' });
+  await answer.waitFor();
+  expect(await editor.locator('.edge.data').count()).toBeGreaterThan(0);
+  expect(await editor.locator('.edge.control').count()).toBeGreaterThan(0);
+  await editor.locator('.card').first().click();
+  await expectText(pane('Span'), 'You are the support assistant');
+
+  await vscode.chooseFromMenu(answer, 'Localize Cause');
+  await expectText(pane('Findings'), 'Guesses, not proof');
+  await expectText(editor.locator('.card .tag.guess'), '#1 Guess');
+  await expectCount(editor.locator('.proven'), 0);
+  await vscode.screenshot('ranked');
+  await expectAccessible(vscode);
+
+  await button('Prove It').click();
+  await button('Advanced').click();
+  await editor.getByRole('textbox', { name: 'Wrong if it matches' }).fill('approved');
+  await editor.getByRole('textbox', { name: 'Right if it matches' }).fill('declined');
+  await expectAccessible(vscode);
+  await button('Review Plan').click();
+  await expectText(pane('Findings'), new URL(standIn.url).host);
+  await button('Start').click();
+  await expectText(editor.locator('.cause.proven .quote'), GUILTY);
+  await expectText(
+    editor.locator('.cause.proven'),
+    /Without it: fixed (\d+) of \1.*With it: wrong/,
+  );
+  await expectText(editor.locator('mark.proven'), GUILTY);
+  await expectText(editor.locator('.card.is-proven'), 'Proven cause');
+  await expectText(pane('Re-runs'), /baseline.*search.*confirm/s);
+  for (const theme of ['light', 'contrast', 'dark'] as const) {
+    await vscode.setTheme(theme);
+    await expectAccessible(vscode);
+    await vscode.screenshot(`proven-${theme}`);
+  }
+  if (process.env.CULPRIT_README_PICTURE) {
+    await vscode.command('View: Close Primary Side Bar');
+    await eventually(() =>
+      editor.locator('body').evaluate((body) => body.clientWidth),
+    ).toBeGreaterThan(1300);
+    await editor.locator('.cause.proven h3').click();
+    await page.screenshot({ path: path.join(ROOT, 'docs/images/proven-cause.png') });
+  }
+
+  await button('Copy finding as Markdown').click();
+  await eventually(vscode.clipboard).toContain(GUILTY);
+
+  const source = fs.readFileSync(path.join(vscode.server.workspace, 'prompts.py'), 'utf8');
+  const line = source.split('\n').findIndex((text) => text.includes(GUILTY)) + 1;
+  await button(`prompts.py:${line}`).click();
+  await expectText(page.locator('.statusbar'), `Ln ${line},`);
+  const lens = page.locator('.codelens-decoration a:visible', { hasText: 'Proven cause' });
+  await expectText(lens, 'refund.trace.json');
+  await vscode.screenshot('source-line');
+
+  await vscode.command('View: Close Other Editors in Group');
+  await lens.click();
+  await expectText(editor.locator('.cause.proven .quote'), GUILTY);
+  await expectText(pane('Re-runs'), 'confirm');
+});
+
+test('the walkthrough proves the example’s cause with no key or set-up', async () => {
+  const vscode = await useWorkbench();
+  const { page, editor, button, pane } = vscode;
+  vscode.useModel('');
+  await vscode.command('Welcome: Open Walkthrough...');
+  await vscode.pick('Find a Culprit');
+  await page.getByRole('button', { name: 'Open the Example Trace', exact: true }).click();
+  const trace = page
+    .frameLocator('iframe.webview.ready[src*="extensionId=culprit"]')
+    .frameLocator('#active-frame');
+  await trace.locator('.card', { hasText: 'Good news' }).waitFor();
+  await vscode.screenshot('walkthrough');
+  await page.getByRole('tab', { name: 'refund.trace.json' }).click();
+  await vscode.command('View: Close Editors in Other Groups');
+
+  await vscode.command('Culprit: Prove It');
+  await expectText(pane('Findings'), 'a script, not a language model');
+  await button('Review Plan').click();
+  await button('Start').click();
+  await expectText(editor.locator('.cause.proven'), /Gold members.*prompts\.py:\d+/s);
+
+  await vscode.tab('By Hand').click();
+  await editor.getByRole('checkbox', { name: GUILTY }).click();
+  await button('Re-run…').click();
+  await button('Re-run Once').click();
+  await expectText(
+    editor.locator('.comparison'),
+    /Recorded.*approved.*With your change.*declined/s,
+  );
+  await vscode.screenshot('by-hand');
+  await expectAccessible(vscode);
+});

@@ -1,0 +1,23 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startScriptedModel } from '../../support/scripted-model';
+import { expectText } from '../support/journey';
+import { stocktake } from '../support/traces';
+import { startWorkbench } from '../support/workbench';
+
+test('in an untrusted workspace a trace opens and ranks, but nothing is sent', async () => {
+  const model = await startScriptedModel(() => 'The cellar holds 12 jars.');
+  onTestFinished(model.close);
+  const vscode = await startWorkbench({ trusted: false });
+  onTestFinished(vscode.stop);
+  const { editor, button, pane } = vscode;
+  vscode.useModel(model.url, { 'culprit.embeddings.baseUrl': model.url });
+
+  await vscode.open('cellar.trace.json', stocktake(2));
+  await button('Localize Cause').click();
+  await expectText(pane('Findings'), 'Guesses, not proof');
+  await button('Prove It').click();
+  await expectText(pane('Findings'), 'In Restricted Mode nothing is run or sent');
+  await button('Review Plan').click();
+  await expectText(editor.getByRole('alert'), 'Trust this workspace');
+  expect(model.requests).toEqual([]);
+});

@@ -1,0 +1,55 @@
+import { createRequire } from 'node:module';
+import fs from 'node:fs';
+import type { Locator } from 'playwright-core';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { PATIENCE_MS } from './browser';
+import { reportMissingEditor, WHY_NO_BROWSER_EDITOR } from './editors';
+import { startWorkbench, type Workbench } from './workbench';
+
+let shared: ReturnType<typeof startWorkbench> | undefined;
+
+// A new machine first fetches code-server.
+beforeAll(async () => {
+  if (WHY_NO_BROWSER_EDITOR) reportMissingEditor('The editor journeys', WHY_NO_BROWSER_EDITOR);
+  else await (shared = startWorkbench());
+}, 900_000);
+
+beforeEach(({ skip }) => skip(shared === undefined));
+
+afterAll(async () => (await shared)?.stop());
+
+/** VS Code with no editor open, for one test. A failure prints the extension's log. */
+export async function useWorkbench(): Promise<Workbench> {
+  const vscode = await shared;
+  if (!vscode) throw new Error('VS Code was not started.');
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') {
+      await vscode.screenshot(`failed ${task.name.replace(/\W+/g, ' ')}`);
+      console.error(vscode.server.logs());
+    }
+    await vscode.page.keyboard.press('Escape');
+    await vscode.closeAll();
+  });
+  return vscode;
+}
+
+export const eventually = <Value>(read: () => Value | Promise<Value>) =>
+  expect.poll(read, { timeout: PATIENCE_MS, interval: 100 });
+
+export const expectText = (target: Locator, text: string | RegExp) =>
+  eventually(async () => (await target.allTextContents()).join('\n')).toMatch(text);
+
+export const expectCount = (target: Locator, count: number) =>
+  eventually(() => target.count()).toBe(count);
+
+const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** An automated scan of the trace editor as it stands finds nothing serious. */
+export async function expectAccessible({ editor }: Workbench) {
+  const frame = await (await editor.locator('body').elementHandle()).ownerFrame();
+  const problems = await frame?.evaluate(`${AXE};
+    axe.run(document.getElementById('root')).then(({ violations }) => violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map((node) => id + ': ' + node.html + node.failureSummary)))`);
+  expect(problems).toEqual([]);
+}

@@ -1,0 +1,132 @@
+// VS Code as a user drives it.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Locator, Page } from 'playwright-core';
+import { PATIENCE_MS, startBrowser } from './browser';
+import { type CodeServer, type ServerOptions, startCodeServer } from './code-server';
+
+const THEMES = {
+  dark: ['Dark Modern', 'vs-dark'],
+  light: ['Light Modern', 'vs'],
+  contrast: ['Default High Contrast', 'hc-black'],
+};
+
+export type Workbench = ReturnType<typeof workbenchOn>;
+
+export async function startWorkbench(options?: ServerOptions) {
+  const server = await startCodeServer(options);
+  const browser = await startBrowser();
+  const workbench = workbenchOn(browser.page, server);
+  const stop = () => browser.close().finally(server.stop);
+  try {
+    await browser.page.goto(`${server.url}/?folder=${encodeURIComponent(server.workspace)}`);
+    await workbench.ready();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { ...workbench, stop };
+}
+
+export function workbenchOn(page: Page, server: CodeServer) {
+  const picker = page.locator('.quick-input-widget');
+  /** The trace editor on show. Hidden ones keep their frames. */
+  const editor = page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+
+  /** A palette that is already open would keep its old list. */
+  async function openPalette() {
+    if (await picker.isVisible()) await page.keyboard.press('Escape');
+    await page.keyboard.press('F1');
+  }
+
+  /** Types into the palette until it offers `label`, since what it lists arrives late. */
+  async function quickOpen(typed: string, label: string) {
+    const row = picker
+      .locator('.monaco-list-row')
+      .filter({ has: page.getByText(label, { exact: true }) });
+    await retry(async () => {
+      await openPalette();
+      await picker.locator('input[type=text]').fill(typed, { timeout: 3000 });
+      await row.first().click({ timeout: 5000 });
+    });
+  }
+
+  const command = (title: string) => quickOpen(`>${title}`, title);
+
+  /** Text is written as it is, and anything else as JSON. */
+  function write(name: string, content: unknown) {
+    const file = path.join(server.workspace, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(
+      file,
+      typeof content === 'string' ? content : JSON.stringify(content, null, 2),
+    );
+  }
+
+  async function chooseFromMenu(target: Locator, item: string) {
+    await target.click({ button: 'right' });
+    // The menu ignores a click that comes as soon as it opens.
+    await retry(async () => {
+      const entry = page.getByRole('menuitem', { name: item });
+      await entry.click({ delay: 200 });
+      await entry.waitFor({ state: 'hidden', timeout: 3000 });
+    });
+  }
+
+  return {
+    page,
+    server,
+    editor,
+    picker,
+    command,
+    write,
+    chooseFromMenu,
+    /** Until the extension is known, a trace would open as text. */
+    async ready() {
+      await page.locator('.monaco-workbench .statusbar').waitFor();
+      await retry(async () => {
+        await openPalette();
+        await picker.locator('input[type=text]').fill('>Culprit: Show Log', { timeout: 3000 });
+        await picker.getByText('Culprit: Show Log', { exact: true }).waitFor({ timeout: 3000 });
+      });
+      await page.keyboard.press('Escape');
+    },
+    /** Opens a file of the workspace in its default editor, writing it first if given content. */
+    async open(name: string, content?: unknown) {
+      if (content !== undefined) write(name, content);
+      await quickOpen(path.join(server.workspace, name), path.basename(name));
+    },
+    closeAll: () => command('View: Close All Editors'),
+    pick: (text: string | RegExp) =>
+      picker.locator('.monaco-list-row', { hasText: text }).first().click(),
+    span: (id: string) => editor.locator(`[data-span="${id}"]`).first(),
+    button: (name: string | RegExp) => editor.getByRole('button', { name, exact: true }),
+    tab: (name: string) => editor.getByRole('tab', { name, exact: true }),
+    pane: (name: string) => editor.getByRole('region', { name, exact: true }),
+    clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+    /** Sets the replay endpoint, as "Choose Model" would. */
+    useModel: (baseUrl: string, others: object = {}) =>
+      server.configure('Machine', { 'culprit.replay.baseUrl': baseUrl, ...others }),
+    async setTheme(theme: keyof typeof THEMES) {
+      const [name, className] = THEMES[theme];
+      server.configure('User', { 'workbench.colorTheme': name });
+      await page.locator(`.monaco-workbench.${className}`).waitFor();
+    },
+    /** Saved only when CULPRIT_SCREENSHOTS names a folder. */
+    async screenshot(name: string) {
+      const folder = process.env.CULPRIT_SCREENSHOTS;
+      if (folder) await page.screenshot({ path: path.join(folder, `${name}.png`) });
+    },
+  };
+}
+
+async function retry(attempt: () => Promise<void>) {
+  const deadline = Date.now() + 2 * PATIENCE_MS;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline || !String(error).includes('Timeout')) throw error;
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { Action } from '../../src/editor/protocol';
+import { ask, attempt, current, update } from '../store';
+import { cancel, clearFindings, localize, openProofForm, showByHand } from './investigate';
+import { exportReport, pickInvestigation, pickRun } from './pick';
+
+export const SEARCH_FIELD = 'search-field';
+
+/** What each command does. `span` is the one that was right-clicked, or else the selected one. */
+const ACTIONS: Record<Action, (span: string) => unknown> = {
+  localize,
+  prove: openProofForm,
+  cancel,
+  tryChange: (span) => showByHand(span),
+  focusUpstream: (span) => update({ focus: current().focus === span ? undefined : span }),
+  goToSource: (span) => ask('openSource', { span }),
+  copySpan: (span) => ask('copy', { span }),
+  exportReport,
+  clearFindings,
+  pickRun,
+  pastInvestigations: pickInvestigation,
+  find: () => document.getElementById(SEARCH_FIELD)?.focus(),
+  showGraph: () => update({ view: 'graph' }),
+  showTimeline: () => update({ view: 'timeline' }),
+  showLoops: () => update({ view: 'loops' }),
+  togglePlumbing: () => update({ showPlumbing: !current().showPlumbing }),
+  fitGraph: () => update({ view: 'graph', fitRequests: current().fitRequests + 1 }),
+};
+
+export function perform(action: Action, span = current().selected): void {
+  if (span !== undefined) attempt(() => ACTIONS[action](span));
+}

@@ -1,0 +1,150 @@
+import type { Investigation, LocalizeReport, Proof } from '../../src/editor/protocol';
+import { pointerAtCause, pointerAtSuspect } from '../blame';
+import { proofFrom } from '../findings/draft';
+import type { Target } from '../state';
+import { ask, current, update } from '../store';
+
+const IDLE = { name: 'idle' } as const;
+const CLEARED = { report: undefined, records: [], proof: undefined, pointed: undefined };
+
+const opening = (...panes: string[]) => ({
+  closedPanes: current().closedPanes.filter((pane) => !panes.includes(pane)),
+});
+
+export function ensureIdle(): void {
+  if (current().stage.name !== 'running') return;
+  throw new Error('A proof is running. Wait for it to end, or cancel it first.');
+}
+
+export async function localize(at: string): Promise<boolean> {
+  ensureIdle();
+  const target = await askWhatWasWrong(at);
+  if (!target) return false;
+  const { draft, report } = current();
+  const isOtherOutput = report && report.trigger.span_id !== at;
+  update({ draft: isOtherOutput ? { ...draft, wrongWords: '', fault: '' } : draft });
+  update(opening('findings'));
+  await rank(target);
+  update({ selected: current().report?.trigger.span_id, tab: 'content' });
+  return true;
+}
+
+async function askWhatWasWrong(at: string): Promise<Target | undefined> {
+  const span = current().spans.get(at);
+  if (!span || span.kind === 'llm' || span.kind === 'other') return { at };
+  const items = [
+    { icon: 'sign-in', label: 'Its input', detail: 'Start from the model call that wrote it.' },
+    { icon: 'sign-out', label: 'Its result', detail: 'Start from the model call that read it.' },
+  ];
+  const answer = await ask('choose', { title: `What was wrong with ${span.name}?`, items });
+  return answer === null ? undefined : { at, wrong: answer === 0 ? 'input' : 'result' };
+}
+
+export async function rank(target: Target): Promise<void> {
+  const stage = { name: 'ranking' } as const;
+  update({ stage, showing: { ranking: target } });
+  try {
+    const report = await ask('rank', target);
+    if (current().stage === stage) update({ ...CLEARED, report, pointed: firstPointer(report) });
+  } finally {
+    if (current().stage === stage) update({ stage: IDLE });
+  }
+}
+
+function firstPointer(report: LocalizeReport) {
+  const [cause] = report.root_causes;
+  if (cause) return pointerAtCause(cause, report);
+  const [suspect] = report.suspects;
+  return suspect?.verdict === 'untested' ? pointerAtSuspect(suspect) : undefined;
+}
+
+export function showInvestigation(
+  { report, records, proof }: Investigation,
+  { keepSelection = false } = {},
+): void {
+  const showing = report.run_id === undefined ? current().showing : { run: report.run_id };
+  update({ report, records, proof, showing, stage: IDLE, pointed: firstPointer(report) });
+  if (keepSelection) return;
+  const selected = report.root_causes[0]?.at ?? report.trigger.span_id;
+  update({ selected, tab: 'content', ...opening('findings') });
+}
+
+export function clearFindings(): void {
+  ensureIdle();
+  update({ ...CLEARED, stage: IDLE, showing: 'nothing' });
+}
+
+export async function openProofForm(span: string): Promise<void> {
+  ensureIdle();
+  if (!current().report && !(await localize(span))) return;
+  update({ stage: { name: 'form' }, ...opening('findings') });
+}
+
+/** The wrong span, as the user named it. */
+function targetOfReport(): Target {
+  const { showing, proof, report } = current();
+  if (typeof showing === 'object' && 'ranking' in showing) return showing.ranking;
+  return proof?.at === undefined
+    ? { at: report?.trigger.span_id }
+    : { at: proof.at, wrong: proof.wrong };
+}
+
+export function proofFromForm(): Proof {
+  const { draft, environment } = current();
+  return { ...targetOfReport(), ...proofFrom(draft, environment) };
+}
+
+/** Shows what a proof would use and cost. Nothing is sent until `startProof`. */
+export async function reviewProof(proof: Proof): Promise<void> {
+  const { trace } = current();
+  const plan = await ask('plan', { proof });
+  ensureIdle();
+  if (current().trace === trace) update({ stage: { name: 'plan', proof, plan } });
+}
+
+export async function startProof(): Promise<void> {
+  const { stage: reviewed, records: earlier } = current();
+  if (reviewed.name !== 'plan') return;
+  const { proof, plan } = reviewed;
+  const stop = new AbortController();
+  const running = { name: 'running', plan, stop, reruns: 0, budget: plan.budget } as const;
+  update({ stage: running, records: [], ...opening('reruns') });
+  try {
+    const investigation = await ask(
+      'prove',
+      { proof },
+      {
+        signal: stop.signal,
+        onProgress(event) {
+          if (event.type !== 'rerun') return;
+          const { record, reruns, budget } = event;
+          update({
+            stage: { ...running, reruns, budget },
+            records: [...current().records, record],
+          });
+        },
+      },
+    );
+    showInvestigation(investigation);
+  } catch (error) {
+    update({
+      stage: reviewed,
+      records: current().records.length > 0 ? current().records : earlier,
+    });
+    throw error;
+  }
+}
+
+export function cancel(): void {
+  const { stage } = current();
+  if (stage.name === 'running') stage.stop.abort();
+  else update({ stage: IDLE });
+}
+
+export function showByHand(span: string, editing?: string): void {
+  update({ selected: span, tab: 'hand', editing, ...opening('step') });
+}
+
+export function showPiece(span: string, pointed: { piece: string; path: string[] } | undefined) {
+  update({ selected: span, pointed, tab: 'content', ...opening('step') });
+}

@@ -1,0 +1,51 @@
+import type { RunSummary } from '../../src/editor/protocol';
+import { counted, joined, number } from '../format';
+import { ask, current } from '../store';
+import { showRun, showSavedRun } from './load';
+
+export async function pickRun(): Promise<void> {
+  const runs = current().outline?.runs ?? [];
+  const best = runs.reduce((max, { score }) => Math.max(max, score?.value ?? max), -Infinity);
+  const scoredLow = ({ score }: RunSummary) => !!score && (score.value < best || score.value <= 0);
+  const failed = (run: RunSummary) => Number(scoredLow(run) || run.errors > 0);
+  const worstFirst = runs.toSorted(
+    (a, b) => failed(b) - failed(a) || (a.score?.value ?? best) - (b.score?.value ?? best) || 0,
+  );
+  const items = worstFirst.map((run) => ({
+    icon: failed(run) ? 'error' : run.score ? 'pass' : 'circle-outline',
+    label: `${runs.indexOf(run) + 1}. ${run.name || run.id}`,
+    description: joined([
+      run.score && `${run.score.name} ${number(run.score.value)}`,
+      run.errors > 0 && counted(run.errors, 'error'),
+      counted(run.spans, 'span'),
+    ]),
+    detail: run.preview,
+  }));
+  const title = `${counted(runs.length, 'run')}, failures first`;
+  const run = worstFirst[(await ask('choose', { title, items })) ?? -1];
+  if (run) await showRun(run.id);
+}
+
+export async function pickInvestigation(): Promise<void> {
+  const past = await ask('pastRuns', {});
+  if (past.length === 0) {
+    throw new Error('No investigation of this run is saved yet. "Prove It" saves one.');
+  }
+  const items = past.map(({ started_at, status, reruns, tokens, summary }) => ({
+    label: new Date(started_at).toLocaleString(),
+    description: joined([status, counted(reruns, 're-run'), counted(tokens, 'token')]),
+    detail: summary,
+  }));
+  const run = past[(await ask('choose', { title: 'Past investigations', items })) ?? -1];
+  if (run) await showSavedRun(run.id);
+}
+
+export async function exportReport(): Promise<void> {
+  if (!current().report) throw new Error('There is no report yet. Localize a cause first.');
+  const items = [
+    { icon: 'markdown', label: 'Markdown' },
+    { icon: 'json', label: 'JSON' },
+  ];
+  const answer = await ask('choose', { title: 'Export the report as', items });
+  if (answer !== null) await ask('exportReport', { format: answer === 0 ? 'markdown' : 'json' });
+}

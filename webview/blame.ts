@@ -1,0 +1,57 @@
+// How a report shows on the spans and pieces that it names.
+import type { LocalizeReport, RootCause, Suspect } from '../src/editor/protocol';
+
+/** They differ in words and in shape, so that colour is never the only sign. */
+export const STANDINGS = {
+  proven: { icon: 'target', label: 'Proven cause' },
+  changes: { icon: 'arrow-swap', label: 'Changes it' },
+  cleared: { icon: 'circle-slash', label: 'Not confirmed' },
+  guess: { icon: 'question', label: 'Guess' },
+};
+export type Standing = keyof typeof STANDINGS;
+
+export interface Mark {
+  standing: Standing;
+  rank?: number;
+  /** The guilty words of a confirmed cause. */
+  quote?: string;
+}
+
+/** A piece's id starts with that of the piece around it. */
+export const isWithin = (piece: string, outer: string) =>
+  piece === outer || piece.startsWith(`${outer}.`);
+
+export const standingOfCause = ({ effect }: RootCause): Standing =>
+  effect === 'fixes' ? 'proven' : 'changes';
+
+export function standingOfSuspect(suspect: Suspect, { root_causes }: LocalizeReport): Standing {
+  if (suspect.verdict === 'untested') return 'guess';
+  if (suspect.verdict === 'not_confirmed') return 'cleared';
+  const cause = root_causes.find(({ pieces }) => pieces.some(({ id }) => isWithin(id, suspect.id)));
+  return cause ? standingOfCause(cause) : 'changes';
+}
+
+/** The strongest thing that the report says about each span. */
+export function marksOf(report: LocalizeReport | undefined): Map<string, Mark> {
+  const marks = new Map<string, Mark>();
+  if (!report) return marks;
+  for (const cause of report.root_causes) {
+    for (const { span_id, text } of cause.pieces) {
+      if (!marks.has(span_id))
+        marks.set(span_id, { standing: standingOfCause(cause), quote: text });
+    }
+  }
+  for (const [index, suspect] of report.suspects.entries()) {
+    const mark = { standing: standingOfSuspect(suspect, report), rank: index + 1 };
+    if (!marks.has(suspect.span_id)) marks.set(suspect.span_id, mark);
+  }
+  return marks;
+}
+
+export const pointerAtSuspect = ({ focus, path }: Suspect) => ({ piece: focus.id, path });
+
+export function pointerAtCause({ pieces: [piece], at }: RootCause, report: LocalizeReport) {
+  if (!piece) return undefined;
+  const suspect = report.suspects.find(({ id }) => isWithin(piece.id, id));
+  return { piece: piece.id, path: suspect?.path ?? [piece.span_id, at, report.trigger.span_id] };
+}

@@ -1,0 +1,135 @@
+// One experiment of the user's own: untick or edit pieces, re-run, and compare.
+import { useEffect, useRef, useState } from 'react';
+import type { Attempt, PieceRow, ProofPlan, SpanDetail } from '../../src/editor/protocol';
+import { Button, TextField } from '../controls';
+import { rerunnerFrom } from '../findings/draft';
+import { RerunnerFields, TrustNote } from '../findings/rerunner-fields';
+import { counted } from '../format';
+import { Note, Pending, Spinner } from '../parts';
+import { ask, attempt, current, useStore } from '../store';
+import { useAnswer } from '../use-answer';
+import { type Edits, PieceTree } from './piece-tree';
+
+export function ByHand({ detail }: { detail: SpanDetail }) {
+  const { value: pieces, problem } = useAnswer('pieces', { span: detail.id });
+  const editing = useStore((state) => state.editing);
+  if (!pieces) return <Pending problem={problem} />;
+  return <Experiment key={editing} {...{ detail, pieces, editing }} />;
+}
+
+interface ExperimentProps {
+  detail: SpanDetail;
+  pieces: PieceRow[];
+  editing?: string;
+}
+
+function Experiment({ detail, pieces, editing }: ExperimentProps) {
+  const [edits, setEdits] = useState<Edits>(() => ({
+    removed: [],
+    texts: new Map(pieces.flatMap(({ id, text }) => (id === editing ? [[id, text]] : []))),
+  }));
+  const [added, setAdded] = useState('');
+  const [result, setResult] = useState<Attempt>();
+  const change = {
+    remove: edits.removed,
+    replace: pieces.flatMap(({ id, text }) => {
+      const edited = edits.texts.get(id) ?? text;
+      return edited === text ? [] : [{ text, with: edited }];
+    }),
+    insert: added.trim() ? [{ text: added.trim() }] : [],
+  };
+  return (
+    <>
+      <p className="muted">Untick what to leave out, or edit a piece, and re-run.</p>
+      <PieceTree {...{ pieces, edits }} onChange={setEdits} />
+      <TextField label="Add to the system prompt" value={added} onChange={setAdded} />
+      <RerunnerFields />
+      <TrustNote />
+      {result && <Comparison result={result} />}
+      <Runner at={detail.id} change={change} onResult={setResult} />
+    </>
+  );
+}
+
+interface RunnerProps {
+  at: string;
+  change: {
+    remove: string[];
+    replace: { text: string; with: string }[];
+    insert: { text: string }[];
+  };
+  onResult: (result: Attempt) => void;
+}
+
+/** The first click only says where the request would go. */
+function Runner({ at, change, onResult }: RunnerProps) {
+  const kind = useStore(({ draft }) => draft.rerunner);
+  const [planned, setPlanned] = useState<{ kind: string; plan: ProofPlan }>();
+  const [stop, setStop] = useState<AbortController>();
+  useEffect(() => () => stop?.abort(), [stop]);
+  const plan = planned?.kind === kind ? planned.plan : undefined;
+
+  async function run() {
+    const rerunner = rerunnerFrom(current().draft);
+    if (!plan) {
+      const proof = { at, rerunner, judge: { type: 'changed' } } as const;
+      return setPlanned({ kind, plan: await ask('plan', { proof }) });
+    }
+    const controller = new AbortController();
+    setStop(controller);
+    const rerun = ask('tryChange', { at, rerunner, ...change }, { signal: controller.signal });
+    onResult(await rerun.finally(() => setStop(undefined)));
+  }
+  return (
+    <div className="row buttons">
+      {stop ? (
+        <Button icon="debug-stop" onClick={() => stop.abort()}>
+          Cancel
+        </Button>
+      ) : (
+        <Button primary icon="play" onClick={() => attempt(run)}>
+          {plan ? 'Re-run Once' : 'Re-run…'}
+        </Button>
+      )}
+      {stop && <Spinner />}
+      {plan && (
+        <span className="muted">
+          {plan.rerunner}, about {counted(plan.tokensPerRerun, 'token')}
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Comparison({ result }: { result: Attempt }) {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (result) element.current?.scrollIntoView({ block: 'center' });
+  }, [result]);
+  return (
+    <div className="stack" ref={element} aria-live="polite">
+      <div className="comparison">
+        <section className="message">
+          <h4>Recorded</h4>
+          <p className="text">{result.original}</p>
+        </section>
+        <section className="message assistant">
+          <h4>With your change</h4>
+          <p className="text">{result.output}</p>
+        </section>
+      </div>
+      {!result.applied && (
+        <Note kind="warning">The change matched nothing, so this says nothing about it.</Note>
+      )}
+      {result.approximations.map((text) => (
+        <Note key={text} kind="warning">
+          {text}
+        </Note>
+      ))}
+      <p className="muted">
+        One re-run is a hint, not proof.
+        {result.tokens ? ` It used ${counted(result.tokens, 'token')}.` : ''}
+      </p>
+    </div>
+  );
+}

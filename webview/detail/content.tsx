@@ -1,0 +1,101 @@
+import { useEffect, useRef, useState } from 'react';
+import type { CallView, MessageView, SpanDetail } from '../../src/editor/protocol';
+import { counted, number } from '../format';
+import { Disclosure, Link, Note } from '../parts';
+import { useStore } from '../store';
+import { Message } from './message';
+import { isNotable, RichText } from './rich-text';
+import { Definition } from './tools';
+
+const EARLIER_AT_FIRST = 30;
+
+export function Content({ detail }: { detail: SpanDetail }) {
+  const { error, call, input, output, documents } = detail;
+  const hasCall = call !== undefined && (call.messages.length > 0 || call.reply !== undefined);
+  const top = useRef<HTMLDivElement>(null);
+  const query = useStore((state) => state.query);
+  useEffect(() => {
+    if (query) top.current?.querySelector('mark.hit')?.scrollIntoView({ block: 'center' });
+  }, [query]);
+  return (
+    <div className="stack" ref={top}>
+      {error && (
+        <Note kind="error">
+          <span className="text">{error}</span>
+        </Note>
+      )}
+      {hasCall && <Conversation call={call} span={detail.id} />}
+      {input && (
+        <section className="message">
+          <h4>Input</h4>
+          <RichText text={input} />
+        </section>
+      )}
+      {documents.map(({ title, score, body }, index) => (
+        <section key={index} className="message tool">
+          <div className="row speaker">
+            <b className="line rest">{title}</b>
+            {score !== undefined && <span className="muted">score {number(score)}</span>}
+          </div>
+          <RichText text={body} />
+        </section>
+      ))}
+      {output && (
+        <section className="message">
+          <h4>Output</h4>
+          <RichText text={output} />
+        </section>
+      )}
+      {!hasCall && !input && !output && documents.length === 0 && (
+        <p className="muted">
+          The trace holds no input or output for this span. If you expected some, turn on content
+          capture in your instrumentation. Raw shows all that was recorded.
+        </p>
+      )}
+    </div>
+  );
+}
+
+const textsOf = ({ body, toolCalls }: MessageView) => [
+  body,
+  ...toolCalls.map((call) => call.arguments),
+];
+
+function Conversation({ call, span }: { call: CallView; span: string }) {
+  const { messages, reply, tools } = call;
+  const isWrong = useStore(({ report }) => report?.trigger.span_id === span);
+  const pointed = useStore((state) => state.pointed);
+  const suspectTool = tools.find(({ definition }) => isNotable(definition, { pointed, query: '' }));
+  return (
+    <>
+      {suspectTool && <Definition tool={suspectTool} />}
+      {call.earlier > 0 && <h4>New since the previous call</h4>}
+      {messages.slice(call.earlier).map((message, index) => (
+        <Message key={index} message={message} />
+      ))}
+      {reply && <h4>Reply</h4>}
+      {reply && <Message message={reply} isWrong={isWrong} />}
+      {call.earlier > 0 && <Earlier messages={messages.slice(0, call.earlier)} />}
+    </>
+  );
+}
+
+function Earlier({ messages }: { messages: MessageView[] }) {
+  const lastNotable = useStore((state) =>
+    messages.findLastIndex((message) => textsOf(message).some((text) => isNotable(text, state))),
+  );
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll
+    ? messages
+    : messages.slice(0, Math.max(EARLIER_AT_FIRST, lastNotable + 1));
+  return (
+    <Disclosure title={counted(messages.length, 'earlier message')} open={lastNotable >= 0}>
+      {shown.map((message, index) => (
+        <Message key={index} message={message} />
+      ))}
+      {shown.length < messages.length && (
+        <Link onClick={() => setShowsAll(true)}>Show {messages.length - shown.length} more</Link>
+      )}
+    </Disclosure>
+  );
+}

@@ -1,0 +1,106 @@
+// Text from a trace, always as text: shaded by score, with causes and search results marked.
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { RichText as Text, Segment } from '../../src/editor/protocol';
+import { standingOfCause } from '../blame';
+import { classes, counted } from '../format';
+import { Link } from '../parts';
+import type { State } from '../state';
+import { useStore } from '../store';
+
+/** Longer texts start cut short, unless something in them is marked. */
+const LONG_TEXT = 1200;
+/** Lower scores are left plain, so that shading means something. */
+const FAINTEST_SCORE = 0.25;
+const MAX_MATCHES = 200;
+
+const plain = ({ segments }: Text) => segments.map(({ text }) => text).join('');
+
+export function isNotable(
+  text: Text,
+  { pointed, query }: Pick<State, 'pointed' | 'query'>,
+): boolean {
+  if (pointed && text.segments.some(({ piece }) => piece?.ids.includes(pointed.piece))) return true;
+  const wanted = query.trim().toLowerCase();
+  return wanted !== '' && plain(text).toLowerCase().includes(wanted);
+}
+
+export function RichText({ text }: { text: Text }) {
+  const notable = useStore((state) => isNotable(text, state));
+  const [isExpanded, setIsExpanded] = useState(false);
+  const { length } = plain(text);
+  const lines = plain(text).split('\n', 30).length;
+  const isCut = (length > LONG_TEXT || lines >= 30) && !notable && !isExpanded;
+  let room = isCut ? LONG_TEXT : Infinity;
+  const shown: Segment[] = [];
+  for (const segment of text.segments) {
+    if (room > 0) shown.push({ ...segment, text: segment.text.slice(0, room) });
+    room -= segment.text.length;
+  }
+  return (
+    <>
+      <div className={classes('text', text.isJson && 'code', isCut && 'cut')}>
+        {shown.map((segment, index) => (
+          <Stretch key={index} {...segment} />
+        ))}
+      </div>
+      {isCut && <Link onClick={() => setIsExpanded(true)}>Show all</Link>}
+      {!isCut && text.omitted > 0 && (
+        <p className="muted">{counted(text.omitted, 'more character')}: open Raw in an editor.</p>
+      )}
+    </>
+  );
+}
+
+function lookOf(ids: string[], { report, pointed }: State): string | undefined {
+  const cause = report?.root_causes.find(({ pieces }) => pieces.some(({ id }) => ids.includes(id)));
+  if (cause) return standingOfCause(cause);
+  return pointed && ids.includes(pointed.piece) ? 'guess' : undefined;
+}
+
+function Stretch({ text, piece }: Segment) {
+  const query = useStore((state) => state.query.trim());
+  const look = useStore((state) => piece && lookOf(piece.ids, state));
+  const pointer = useStore(({ pointed }) =>
+    pointed && piece?.ids.includes(pointed.piece) ? pointed : undefined,
+  );
+  const mark = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (pointer) mark.current?.scrollIntoView({ block: 'center' });
+  }, [pointer]);
+  const content = withMatches(text, query);
+  if (look) {
+    const title = look === 'guess' ? 'A suspect: a guess, not evidence' : 'Confirmed by re-runs';
+    return (
+      <mark ref={mark} className={look} title={title}>
+        {content}
+      </mark>
+    );
+  }
+  if (!piece || piece.score < FAINTEST_SCORE) return content;
+  const strength = Math.round(piece.score ** 2 * 30);
+  return (
+    <span
+      className="shaded"
+      style={{ background: `color-mix(in srgb, var(--guess) ${strength}%, transparent)` }}
+      title={`Score ${piece.score.toFixed(2)}: a guess, not evidence`}
+    >
+      {content}
+    </span>
+  );
+}
+
+function withMatches(text: string, query: string): ReactNode {
+  if (query === '') return text;
+  const pattern = new RegExp(`(${query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i');
+  const parts = text.split(pattern);
+  const marked = parts.slice(0, 2 * MAX_MATCHES).map((part, index) =>
+    index % 2 ? (
+      <mark key={index} className="hit">
+        {part}
+      </mark>
+    ) : (
+      part
+    ),
+  );
+  return [...marked, parts.slice(2 * MAX_MATCHES).join('')];
+}

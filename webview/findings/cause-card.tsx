@@ -1,0 +1,91 @@
+import type { LocalizeReport, RootCause } from '../../src/editor/protocol';
+import { showPiece } from '../actions/investigate';
+import { pointerAtCause, standingOfCause, STANDINGS } from '../blame';
+import { Button } from '../controls';
+import { joined, shortened } from '../format';
+import { Disclosure, Icon, IconButton, Note } from '../parts';
+import { ask, attempt, useStore } from '../store';
+import { TallyLine } from './outcomes';
+
+const MAX_QUOTE = 280;
+
+function headline({ effect, intervention, judged_on, source_of_claim }: RootCause): string {
+  if (effect === 'fixes')
+    return intervention === 'restore' ? 'Proven cause: missing context' : 'Proven cause';
+  if (source_of_claim) return 'Source of the wrong claim';
+  return judged_on === 'choice' ? 'Changes an earlier call' : 'Changes the output';
+}
+
+export function CauseCard({ report, cause }: { report: LocalizeReport; cause: RootCause }) {
+  const { pieces, evidence, location, intervention } = cause;
+  const standing = standingOfCause(cause);
+  const callName = useStore(({ spans }) => spans.get(cause.at)?.name);
+  const [changed, unchanged] =
+    intervention === 'remove' ? ['Without', 'With'] : ['With', 'Without'];
+  const pronoun = pieces.length > 1 ? 'them' : 'it';
+  const point = (piece: string) =>
+    showPiece(cause.at, { piece, path: pointerAtCause(cause, report)?.path ?? [] });
+  const openSource = () => ask('openSource', { span: cause.at, piece: pieces[0] });
+  return (
+    <article className={`cause ${standing} stack`}>
+      <div className="row">
+        <h3>
+          <Icon name={STANDINGS[standing].icon} />
+          {headline(cause)}
+        </h3>
+        <span className="muted">fix: {cause.fix_type.replace('_', ' ')}</span>
+        <IconButton
+          icon="copy"
+          label="Copy finding as Markdown"
+          onClick={() => attempt(() => ask('copy', { cause: report.root_causes.indexOf(cause) }))}
+        />
+      </div>
+      {pieces.map(({ id, text }) => (
+        <button
+          key={id}
+          className="quote"
+          title="Show it in the conversation"
+          onClick={() => point(id)}
+        >
+          “{shortened(text, MAX_QUOTE)}”
+        </button>
+      ))}
+      <div className="row wrap evidence">
+        <span>
+          {changed} {pronoun}: <TallyLine tally={evidence.changed} />
+        </span>
+        <span>
+          {unchanged} {pronoun}: <TallyLine tally={evidence.unchanged} />
+        </span>
+      </div>
+      {cause.fidelity === 'approximate' && (
+        <Note kind="warning">Confirmed on an approximation. {cause.approximations.join(' ')}</Note>
+      )}
+      <div className="row wrap">
+        <Button
+          primary={Boolean(location)}
+          icon="go-to-file"
+          title={location?.file}
+          onClick={() => attempt(openSource)}
+        >
+          {location ? `${location.file.split('/').at(-1)}:${location.line}` : 'Find Source'}
+        </Button>
+        <span className="muted">
+          {joined([
+            [...new Set(pieces.map(({ label }) => label))].join(', '),
+            cause.reach === 'run'
+              ? 'whole run repeated'
+              : cause.judged_on === 'choice'
+                ? `${callName} replayed`
+                : 'this call replayed',
+            cause.consequence_of !== undefined &&
+              `follows from finding ${cause.consequence_of + 1}`,
+          ])}
+        </span>
+      </div>
+      <Disclosure title={`Output ${changed.toLowerCase()} ${pronoun}`}>
+        <p className="text">{cause.example_output}</p>
+      </Disclosure>
+    </article>
+  );
+}

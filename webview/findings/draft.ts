@@ -1,0 +1,62 @@
+// The "Prove It" form as it is typed, and the settings that it stands for.
+import type { Environment, FinderName, Proof } from '../../src/editor/protocol';
+
+export interface Draft {
+  wrongWords: string;
+  fault: string;
+  badIf: string;
+  goodIf: string;
+  rerunner: Proof['rerunner']['type'];
+  command: string;
+  runnerFile: string;
+  finder: FinderName | 'default';
+  budget: string;
+  allCauses: boolean;
+}
+
+export const EMPTY_DRAFT: Draft = {
+  wrongWords: '',
+  fault: '',
+  badIf: '',
+  goodIf: '',
+  rerunner: 'replay',
+  command: '',
+  runnerFile: '',
+  finder: 'default',
+  budget: '',
+  allCauses: false,
+};
+
+const given = (text: string) => text.trim() || undefined;
+
+export function rerunnerFrom({ rerunner, command, runnerFile }: Draft): Proof['rerunner'] {
+  if (rerunner === 'replay') return { type: 'replay' };
+  if (rerunner === 'agent' && given(command)) return { type: 'agent', command: command.trim() };
+  if (rerunner === 'runner' && given(runnerFile))
+    return { type: 'runner', file: runnerFile.trim() };
+  const missing =
+    rerunner === 'agent' ? 'command that runs your agent' : 'path of your runner file';
+  throw new Error(`Enter the ${missing}, or choose to replay this call.`);
+}
+
+function judgeFrom(draft: Draft, { exampleJudge }: Environment): Proof['judge'] {
+  const [badIf, goodIf] = [given(draft.badIf), given(draft.goodIf)];
+  const [wrongWords, fault] = [given(draft.wrongWords), given(draft.fault)];
+  if (badIf || goodIf) return { type: 'patterns', badIf, goodIf };
+  if (exampleJudge) return { type: 'patterns', ...exampleJudge };
+  return wrongWords || fault ? { type: 'claim', wrongWords, fault } : { type: 'changed' };
+}
+
+export function proofFrom(draft: Draft, environment: Environment): Proof {
+  const budget = given(draft.budget);
+  if (budget !== undefined && !/^[1-9]\d{0,5}$/.test(budget)) {
+    throw new Error('The most re-runs must be a whole number, such as 100.');
+  }
+  return {
+    rerunner: rerunnerFrom(draft),
+    judge: judgeFrom(draft, environment),
+    finder: draft.finder === 'default' ? undefined : draft.finder,
+    budget: budget === undefined ? undefined : Number(budget),
+    allCauses: draft.allCauses || undefined,
+  };
+}

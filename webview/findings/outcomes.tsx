@@ -1,0 +1,26 @@
+import type { Outcome, Tally } from '../../src/editor/protocol';
+import { Icon } from '../parts';
+
+export const OUTCOMES = {
+  same: { icon: 'close', label: 'wrong', tint: 'wrong' },
+  fixed: { icon: 'check', label: 'fixed', tint: 'fixed' },
+  other: { icon: 'arrow-swap', label: 'different', tint: 'guess' },
+} satisfies Record<Outcome, object>;
+
+const ORDER = ['fixed', 'other', 'same'] as const;
+
+export const totalOf = ({ same, fixed, other }: Tally) => same + fixed + other;
+
+/** "fixed 5 of 6, wrong 1 of 6", commonest first. */
+export function TallyLine({ tally }: { tally: Tally }) {
+  const seen = ORDER.filter((outcome) => tally[outcome] > 0).toSorted(
+    (a, b) => tally[b] - tally[a],
+  );
+  if (seen.length === 0) return <span className="muted">not re-run</span>;
+  return seen.map((outcome) => (
+    <span key={outcome} className={`outcome ${OUTCOMES[outcome].tint}`}>
+      <Icon name={OUTCOMES[outcome].icon} />
+      {OUTCOMES[outcome].label} {tally[outcome]} of {totalOf(tally)}
+    </span>
+  ));
+}

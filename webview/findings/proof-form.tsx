@@ -1,0 +1,110 @@
+import { useEffect, useRef } from 'react';
+import { cancel, proofFromForm, reviewProof } from '../actions/investigate';
+import { Button, Checkbox, Dropdown, TextField } from '../controls';
+import { Disclosure, Link, Note, Pending } from '../parts';
+import { attempt, useStore } from '../store';
+import { useAnswer } from '../use-answer';
+import type { Draft } from './draft';
+import { RerunnerFields, TrustNote } from './rerunner-fields';
+import { editDraft, useDraft } from './use-draft';
+
+const FINDERS: [Draft['finder'], string][] = [
+  ['default', 'Automatic'],
+  ['search', 'Search: narrow down by groups'],
+  ['walk', 'Walk: follow the cause to earlier turns'],
+  ['remove-and-retry', 'Remove and retry: top suspects, one at a time'],
+  ['shrink', 'Shrink: cut down to a minimal set'],
+  ['trace-steps', 'Trace steps: backward, span by span'],
+];
+
+export function ProofForm({ span }: { span: string }) {
+  const exampleJudge = useStore(({ environment }) => environment.exampleJudge);
+  const field = useDraft();
+  const allCauses = field('allCauses');
+  const hasPatterns = Boolean(field('badIf').value || field('goodIf').value);
+  const hasClaim = Boolean(field('wrongWords').value || field('fault').value);
+  return (
+    <div className="stack form">
+      <h3>What is wrong with this output?</h3>
+      <WrongWords span={span} />
+      {exampleJudge ? (
+        <Note>
+          This example’s model is a script, not a language model, so patterns judge it: “
+          {exampleJudge.badIf}” is wrong and “{exampleJudge.goodIf}” is right. On your own traces,
+          select the wrong words or describe the fault.
+        </Note>
+      ) : (
+        <>
+          <TextField
+            label="Or describe the fault"
+            placeholder="It approves a refund that came too late"
+            {...field('fault')}
+          />
+          {hasPatterns && hasClaim && <Note>The patterns under Advanced are used instead.</Note>}
+          {!hasPatterns && !hasClaim && (
+            <p className="muted">
+              With neither, re-runs can show what changes the output, but not what fixes it.
+            </p>
+          )}
+        </>
+      )}
+      <RerunnerFields />
+      <Disclosure title="Advanced" open={hasPatterns || undefined}>
+        <TextField label="Wrong if it matches (regular expression)" {...field('badIf')} />
+        <TextField label="Right if it matches (regular expression)" {...field('goodIf')} />
+        <Dropdown label="Finder" options={FINDERS} {...field('finder')} />
+        <TextField label="Most re-runs" placeholder="100" {...field('budget')} />
+        <Checkbox checked={allCauses.value} onChange={allCauses.onChange}>
+          Keep going after the first cause
+        </Checkbox>
+      </Disclosure>
+      <TrustNote />
+      <div className="row buttons">
+        <Button primary onClick={() => attempt(() => reviewProof(proofFromForm()))}>
+          Review Plan
+        </Button>
+        <Button onClick={cancel}>Cancel</Button>
+      </div>
+    </div>
+  );
+}
+
+function WrongWords({ span }: { span: string }) {
+  const { value: detail, problem } = useAnswer('detail', { span });
+  const words = useStore(({ draft }) => draft.wrongWords);
+  const isExample = useStore(({ environment }) => environment.exampleJudge !== undefined);
+  const output = useRef<HTMLQuoteElement>(null);
+  useEffect(() => {
+    function takeSelection() {
+      const selection = document.getSelection();
+      const ends = [selection?.anchorNode, selection?.focusNode];
+      const wrongWords = selection?.toString().trim();
+      if (wrongWords && ends.every((end) => end && output.current?.contains(end)))
+        editDraft({ wrongWords });
+    }
+    document.addEventListener('selectionchange', takeSelection);
+    return () => document.removeEventListener('selectionchange', takeSelection);
+  }, []);
+  if (!detail) return <Pending problem={problem} />;
+  return (
+    <div className="stack tight">
+      <blockquote className="text output" ref={output}>
+        {detail.outputText || 'No output was recorded.'}
+      </blockquote>
+      {!isExample && (
+        <p className={words ? 'row' : 'muted'}>
+          {words ? (
+            <>
+              <span className="line">
+                Wrong: <mark className="proven">{words}</mark>
+              </span>
+              <Link onClick={() => editDraft({ wrongWords: '' })}>Clear</Link>
+            </>
+          ) : (
+            'Select the wrong words above.'
+          )}
+        </p>
+      )}
+    </div>
+  );
+}

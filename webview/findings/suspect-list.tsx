@@ -1,0 +1,82 @@
+import { useState } from 'react';
+import type { LocalizeReport, Suspect } from '../../src/editor/protocol';
+import { showPiece } from '../actions/investigate';
+import { isWithin, pointerAtSuspect, standingOfSuspect, STANDINGS } from '../blame';
+import { counted, joined, shortened } from '../format';
+import { IconButton, Link } from '../parts';
+import { ask, attempt, useStore } from '../store';
+import { totalOf } from './outcomes';
+
+const SHOWN_AT_FIRST = 5;
+
+export function SuspectList({ report }: { report: LocalizeReport }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const { suspects, suspects_omitted: omitted } = report;
+  const shown = showsAll ? suspects : suspects.slice(0, SHOWN_AT_FIRST);
+  const more = suspects.length - shown.length;
+  return (
+    <div className="stack tight">
+      <ol className="suspects">
+        {shown.map((suspect, index) => (
+          <Row key={suspect.id} {...{ suspect, report }} rank={index + 1} />
+        ))}
+      </ol>
+      {more > 0 && <Link onClick={() => setShowsAll(true)}>Show {more} more</Link>}
+      {more === 0 && omitted > 0 && (
+        <p className="muted">
+          The list leaves out {counted(omitted, 'lower-ranked suspect')}. A proof searches those
+          too.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Row({
+  suspect,
+  report,
+  rank,
+}: {
+  suspect: Suspect;
+  report: LocalizeReport;
+  rank: number;
+}) {
+  const { id, label, focus, score, given_to: span, without } = suspect;
+  const standing = standingOfSuspect(suspect, report);
+  const isPointed = useStore(({ pointed }) => isWithin(pointed?.piece ?? '', id));
+  const reruns = totalOf(without);
+  const verdict = joined([
+    standing === 'guess' ? 'guess' : STANDINGS[standing].label.toLowerCase(),
+    reruns > 0 ? counted(reruns, 're-run') : report.mode === 'causal' && 'untested',
+  ]);
+  return (
+    <li>
+      <button
+        className="suspect"
+        aria-current={isPointed}
+        onClick={() => showPiece(span, pointerAtSuspect(suspect))}
+      >
+        <span className={`tag ${standing}`}>#{rank}</span>
+        <span className="row">
+          <b className="line">{label}</b>
+          <span className="muted verdict">{verdict}</span>
+          <meter
+            value={score}
+            aria-label="Score"
+            title={`Score ${score.toFixed(2)}: a guess, not evidence`}
+          />
+        </span>
+        <span className="line excerpt" title={shortened(focus.text, 400)}>
+          {shortened(focus.text, 200)}
+        </span>
+      </button>
+      <IconButton
+        icon="go-to-file"
+        label={`Go to the source of suspect ${rank}`}
+        onClick={() =>
+          attempt(() => ask('openSource', { span, piece: { ...suspect, text: focus.text } }))
+        }
+      />
+    </li>
+  );
+}

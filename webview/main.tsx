@@ -1,0 +1,22 @@
+import { createRoot } from 'react-dom/client';
+import type { Notice } from '../src/editor/protocol';
+import { perform } from './actions';
+import { loadEnvironment, refresh, showSavedRun } from './actions/load';
+import { App } from './app';
+import { listen, post } from './host';
+import { attempt } from './store';
+import './styles/index.css';
+
+function onNotice(notice: Notice) {
+  if (notice.type === 'action') perform(notice.action, notice.span);
+  else if (notice.type === 'fileChanged') attempt(refresh);
+  else if (notice.type === 'environmentChanged') attempt(loadEnvironment);
+  else if (notice.type === 'showRun') attempt(() => showSavedRun(notice.run, notice.trace));
+}
+
+listen(onNotice);
+post({ type: 'loaded' });
+attempt(() => Promise.all([loadEnvironment(), refresh()]).finally(() => post({ type: 'ready' })));
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);

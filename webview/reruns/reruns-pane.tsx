@@ -1,0 +1,125 @@
+// The search as a picture: a row for each re-run, with what it left out and what came of that.
+import { useEffect, useMemo, useRef, useState } from 'react';
+import type { PieceRow, RerunRecord } from '../../src/editor/protocol';
+import { OUTCOMES } from '../findings/outcomes';
+import { shortened } from '../format';
+import { groupBy } from '../group-by';
+import { Icon, Note } from '../parts';
+import { useStore } from '../store';
+import { useAnswer } from '../use-answer';
+
+const NO_VERDICT = { icon: 'warning', label: 'no verdict', tint: 'muted' };
+const MAX_LISTED = 12;
+
+export function RerunsLegend() {
+  return (
+    <div className="row muted strip-legend">
+      <span className="kept">sent</span>
+      <span className="removed">removed</span>
+    </div>
+  );
+}
+
+export function RerunsPane() {
+  const records = useStore((state) => state.records);
+  const body = useRef<HTMLDivElement>(null);
+  const isRunning = useStore(({ stage }) => stage.name === 'running');
+  const count = records.length;
+  useEffect(() => {
+    if (isRunning && count > 0) body.current?.scrollTo(0, body.current.scrollHeight);
+  }, [count, isRunning]);
+  const searches = groupBy(records.entries(), ([, { at }]) => at);
+  return (
+    <div className="pane-body" ref={body}>
+      {[...searches].map(([at, rows]) => (
+        <Search key={at} at={at} rows={rows} isNamed={searches.size > 1} />
+      ))}
+    </div>
+  );
+}
+
+function Search({
+  at,
+  rows,
+  isNamed,
+}: {
+  at: string;
+  rows: [number, RerunRecord][];
+  isNamed: boolean;
+}) {
+  const { value: pieces } = useAnswer('pieces', { span: at });
+  const name = useStore(({ spans }) => spans.get(at)?.name);
+  const byId = useMemo(() => new Map(pieces?.map((piece) => [piece.id, piece])), [pieces]);
+  const sections = useMemo(() => pieces?.filter(({ depth }) => depth === 0) ?? [], [pieces]);
+  const total = sections.at(-1)?.to ?? 0;
+  return (
+    <div className="search">
+      <div className="rerun head muted">
+        <span className="line">{isNamed && name}</span>
+        <span className="sections">
+          {sections.slice(0, 200).map(({ id, label, from, to }) => (
+            <span key={id} title={label} style={{ width: `${(100 * (to - from)) / total}%` }}>
+              <span className="line">{label}</span>
+            </span>
+          ))}
+        </span>
+      </div>
+      {rows.map(([index, record]) => (
+        <Rerun key={index} {...{ index, record, byId, total }} />
+      ))}
+    </div>
+  );
+}
+
+interface RerunProps {
+  index: number;
+  record: RerunRecord;
+  byId: Map<string, PieceRow>;
+  total: number;
+}
+
+function Rerun({ index, record, byId, total }: RerunProps) {
+  const [isOpen, setIsOpen] = useState(false);
+  const { purpose, outcome, output, problem, restored } = record;
+  const { icon, label, tint } = outcome ? OUTCOMES[outcome] : NO_VERDICT;
+  const removed = record.removed.flatMap((id) => byId.get(id) ?? []);
+  const percent = (leaves: number) => `${(100 * leaves) / total}%`;
+  return (
+    <>
+      <button className="rerun" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <span className="muted line">
+          <span className="index">{index + 1}</span> {purpose}
+        </span>
+        <span className="strip">
+          <span className="unseen">{record.removed.length} removed</span>
+          {removed.map(({ id, from, to }) => (
+            <i key={id} style={{ left: percent(from), width: percent(to - from) }} />
+          ))}
+        </span>
+        <span className={`outcome ${tint}`}>
+          <Icon name={icon} />
+          {label}
+        </span>
+        <span className="line muted">{shortened(problem ?? output, 160)}</span>
+      </button>
+      {isOpen && (
+        <div className="rerun-detail stack tight">
+          {problem && <Note kind="warning">{problem}</Note>}
+          {output && <p className="text output">{output}</p>}
+          {restored.length > 0 && <p className="muted">Restored: {restored.join(', ')}</p>}
+          {record.removed.length + restored.length === 0 && (
+            <p className="muted">Nothing was changed.</p>
+          )}
+          {removed.slice(0, MAX_LISTED).map(({ id, label: name, text }) => (
+            <p key={id} className="line">
+              <span className="muted">Without {name}:</span> <s>{shortened(text, 200)}</s>
+            </p>
+          ))}
+          {record.removed.length > Math.min(removed.length, MAX_LISTED) && (
+            <p className="muted">{record.removed.length} pieces were removed in all.</p>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import type {
+  Environment,
+  Failure,
+  LocalizeReport,
+  Outline,
+  Params,
+  Proof,
+  ProofPlan,
+  RerunRecord,
+  SpanSummary,
+} from '../src/editor/protocol';
+import { type Draft, EMPTY_DRAFT } from './findings/draft';
+
+export type ViewName = 'graph' | 'timeline' | 'loops';
+export type Target = Pick<Params<'rank'>, 'at' | 'wrong'>;
+
+/** Where a proof stands, from the form to its last re-run. */
+export type Stage =
+  | { name: 'idle' | 'ranking' | 'form' }
+  | { name: 'plan'; proof: Proof; plan: ProofPlan }
+  | { name: 'running'; plan: ProofPlan; reruns: number; budget: number; stop: AbortController };
+
+/** What outlives a reload of the window. */
+export interface Saved {
+  /** The id of the run being shown. */
+  trace?: string;
+  view: ViewName;
+  selected?: string;
+  /** The groups that the user opened (true) or folded (false). */
+  folds: [string, boolean][];
+  showPlumbing: boolean;
+  /** Show only what fed this span. */
+  focus?: string;
+  query: string;
+  tab: string;
+  closedPanes: string[];
+  /** In percent of the editor's width. */
+  sideWidth: number;
+  /** What the findings show. Unset means the latest saved investigation. */
+  showing?: { run: string } | { ranking: Target } | 'nothing';
+  draft: Draft;
+}
+
+export interface State extends Saved {
+  outline?: Outline;
+  spans: Map<string, SpanSummary>;
+  /** Why the file cannot be read. */
+  unreadable?: Failure;
+  /** Why the last action failed. */
+  problem?: string;
+  environment: Environment;
+  /** The spans that match the query, once it has been searched for. */
+  hits?: string[];
+  stage: Stage;
+  report?: LocalizeReport;
+  records: RerunRecord[];
+  /** The settings of the proof being shown. */
+  proof?: Proof;
+  /** The piece being looked at, and the path from its span to the wrong one. */
+  pointed?: { piece: string; path: string[] };
+  /** The piece that "By Hand" opens ready to edit. */
+  editing?: string;
+  /** Rises to ask the graph to fit itself to the screen. */
+  fitRequests: number;
+}
+
+/** Everything that belongs to one run of the file. */
+export const NEW_RUN = {
+  selected: undefined,
+  folds: [],
+  focus: undefined,
+  showing: undefined,
+  hits: undefined,
+  problem: undefined,
+  stage: { name: 'idle' },
+  report: undefined,
+  records: [],
+  proof: undefined,
+  pointed: undefined,
+} satisfies Partial<State>;
+
+export const INITIAL_STATE: State = {
+  ...NEW_RUN,
+  view: 'graph',
+  showPlumbing: false,
+  query: '',
+  tab: 'content',
+  closedPanes: [],
+  sideWidth: 42,
+  draft: EMPTY_DRAFT,
+  spans: new Map(),
+  environment: { trusted: false },
+  fitRequests: 0,
+};
+
+export function savedPartOf(state: State): Saved {
+  const { trace, view, selected, folds, showPlumbing, focus, query } = state;
+  const { tab, closedPanes, sideWidth, showing, draft } = state;
+  const place = { trace, view, selected, folds, showPlumbing, focus, query };
+  return { ...place, tab, closedPanes, sideWidth, showing, draft };
+}

@@ -1,0 +1,46 @@
+import { useState } from 'react';
+import type { Outline } from '../../src/editor/protocol';
+import { counted, duration, joined, number } from '../format';
+import { Icon, Link, Note } from '../parts';
+import { update, useStore } from '../store';
+
+export function StatusLine({ outline }: { outline: Outline }) {
+  const { run, durationMs, format, warnings } = outline;
+  const focused = useStore(({ spans, focus }) => (focus === undefined ? focus : spans.get(focus)));
+  const [showsWarnings, setShowsWarnings] = useState(false);
+  const facts = joined([
+    counted(run.spans, 'span'),
+    run.errors > 0 && counted(run.errors, 'error'),
+    durationMs !== undefined && duration(durationMs),
+    run.tokens > 0 && counted(run.tokens, 'token'),
+    run.score && `${run.score.name} ${number(run.score.value)}`,
+    format,
+  ]);
+  return (
+    <footer className="status-line">
+      {showsWarnings && warnings.length > 0 && (
+        <section className="warnings stack" aria-label="Warnings about the file">
+          {warnings.map((warning, index) => (
+            <Note key={index} kind="warning">
+              {warning}
+            </Note>
+          ))}
+        </section>
+      )}
+      <div className="row">
+        <span className="muted line">{facts}</span>
+        {focused && (
+          <span className="line">
+            Only what fed {focused.name} ·{' '}
+            <Link onClick={() => update({ focus: undefined })}>Show all</Link>
+          </span>
+        )}
+        {warnings.length > 0 && (
+          <button aria-expanded={showsWarnings} onClick={() => setShowsWarnings(!showsWarnings)}>
+            <Icon name="warning" tint="guess" /> {counted(warnings.length, 'warning')}
+          </button>
+        )}
+      </div>
+    </footer>
+  );
+}

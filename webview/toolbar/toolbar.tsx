@@ -1,0 +1,53 @@
+import type { Outline } from '../../src/editor/protocol';
+import { perform } from '../actions';
+import { Button } from '../controls';
+import { Icon, Tabs } from '../parts';
+import { update, useStore } from '../store';
+import { VIEWS } from '../views';
+import { ActionButton } from './action-button';
+import { SearchBox } from './search-box';
+
+export function Toolbar({ outline }: { outline: Outline }) {
+  const view = useStore((state) => state.view);
+  const hasReport = useStore((state) => state.report !== undefined);
+  const isFocused = useStore((state) => state.focus !== undefined);
+  const showPlumbing = useStore((state) => state.showPlumbing);
+  return (
+    <header className="toolbar">
+      <Button
+        primary={!hasReport}
+        icon="target"
+        title="Rank what may have caused the selected span to go wrong"
+        onClick={() => perform('localize')}
+      >
+        Localize Cause
+      </Button>
+      <Tabs label="View" tabs={VIEWS} active={view} onChange={(id) => update({ view: id })} />
+      <div className="row tight">
+        <ActionButton
+          action="focusUpstream"
+          icon="filter"
+          label="Show only what fed the selected span"
+          pressed={isFocused}
+        />
+        <ActionButton
+          action="togglePlumbing"
+          icon="layers"
+          label="Show plumbing"
+          pressed={showPlumbing}
+        />
+      </div>
+      <SearchBox outline={outline} />
+      {outline.runs.length > 1 && <RunPicker outline={outline} />}
+    </header>
+  );
+}
+
+function RunPicker({ outline: { run, runs } }: { outline: Outline }) {
+  return (
+    <button className="picker" title="Pick another run" onClick={() => perform('pickRun')}>
+      Run {runs.findIndex(({ id }) => id === run.id) + 1} of {runs.length}
+      <Icon name="chevron-down" />
+    </button>
+  );
+}

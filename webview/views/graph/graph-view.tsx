@@ -1,0 +1,132 @@
+import {
+  Background,
+  MiniMap,
+  Panel,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+} from '@xyflow/react';
+import { type KeyboardEvent, useMemo } from 'react';
+import type { Outline } from '../../../src/editor/protocol';
+import { marksOf } from '../../blame';
+import { IconButton, Link, Note, Pending } from '../../parts';
+import { current, update, useStore } from '../../store';
+import { ActionButton } from '../../toolbar/action-button';
+import { moveSelection } from '../span-button';
+import { setOpen } from '../use-tree';
+import { type BoxNode, BoxView } from './box-node';
+import { Edges } from './edges';
+import { useCamera } from './use-camera';
+import { type Scene, useScene } from './use-scene';
+
+const NODE_TYPES = { box: BoxView };
+/** A smaller graph is on the screen whole, where a map of it would only cover it. */
+const MINIMAP_FROM_BOXES = 12;
+
+export function GraphView({ outline }: { outline: Outline }) {
+  const { scene, problem } = useScene(outline);
+  if (scene) {
+    return (
+      <ReactFlowProvider>
+        <Canvas scene={scene} />
+      </ReactFlowProvider>
+    );
+  }
+  if (!problem) return <Pending />;
+  return (
+    <Note kind="error">
+      The graph cannot be laid out: {problem}{' '}
+      <Link onClick={() => update({ view: 'timeline' })}>Show the timeline</Link>
+    </Note>
+  );
+}
+
+function nodesOf({ places, standsFor }: Scene): BoxNode[] {
+  return [...places].map(([box, { x, y, width, height }]) => ({
+    id: box.item.id,
+    type: 'box',
+    data: { box, standsFor },
+    position: { x, y },
+    width,
+    height,
+  }));
+}
+
+function onKeyDown(event: KeyboardEvent, { boxes, standsFor }: Scene) {
+  const box = standsFor.get(current().selected ?? '');
+  if (box?.item.children.length && ['ArrowLeft', 'ArrowRight'].includes(event.key)) {
+    setOpen([box.item.id], event.key === 'ArrowRight');
+  }
+  moveSelection(
+    event,
+    boxes.flatMap(({ item }) => (item.span ? [item.id] : [])),
+  );
+}
+
+function Canvas({ scene }: { scene: Scene }) {
+  const nodes = useMemo(() => nodesOf(scene), [scene]);
+  const takeOver = useCamera(scene);
+  const { zoomIn, zoomOut } = useReactFlow();
+  const zoomBy = (zoom: () => Promise<unknown>) => () => {
+    takeOver();
+    void zoom();
+  };
+  return (
+    <ReactFlow
+      aria-label="Graph of the run"
+      nodes={nodes}
+      nodeTypes={NODE_TYPES}
+      minZoom={0.02}
+      maxZoom={1.6}
+      panOnScroll
+      zoomOnDoubleClick={false}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      nodesFocusable={false}
+      elementsSelectable={false}
+      disableKeyboardA11y
+      deleteKeyCode={null}
+      selectionKeyCode={null}
+      panActivationKeyCode={null}
+      paneDragThreshold={4}
+      onMove={(event) => event && takeOver()}
+      onKeyDown={(event) => onKeyDown(event, scene)}
+    >
+      <Background gap={20} />
+      <Edges scene={scene} />
+      <Panel position="bottom-left" className="zoom-controls">
+        <IconButton icon="add" label="Zoom in" onClick={zoomBy(zoomIn)} />
+        <IconButton icon="remove" label="Zoom out" onClick={zoomBy(zoomOut)} />
+        <ActionButton action="fitGraph" icon="screen-full" label="Fit the whole graph" />
+      </Panel>
+      <Panel position="top-left" className="legend muted">
+        <span className="data">data</span>
+        <span className="control">control</span>
+        {[...scene.routes.keys()].some(({ kind }) => kind === 'order') && (
+          <span className="order">next</span>
+        )}
+      </Panel>
+      {nodes.length >= MINIMAP_FROM_BOXES && <GraphMap />}
+    </ReactFlow>
+  );
+}
+
+function GraphMap() {
+  const report = useStore((state) => state.report);
+  const marks = marksOf(report);
+  const lookOf = ({ id, data: { box } }: BoxNode) => {
+    if (box.children.length > 0) return 'map-frame';
+    const isWrong = id === report?.trigger.span_id || box.item.span?.status === 'error';
+    return `map-${marks.get(id)?.standing ?? (isWrong ? 'proven' : 'card')}`;
+  };
+  return (
+    <MiniMap
+      pannable
+      zoomable
+      width={84}
+      height={132}
+      position="top-right"
+      nodeClassName={lookOf}
+    />
+  );
+}

@@ -1,0 +1,110 @@
+// A span in any view: the same selection, menu, keys and marks.
+import { type KeyboardEvent, type ReactNode, useMemo } from 'react';
+import type { SpanSummary } from '../../src/editor/protocol';
+import { type Mark, marksOf, STANDINGS } from '../blame';
+import { classes, factsOf, joined, KINDS, STATUSES } from '../format';
+import { Icon } from '../parts';
+import { current, update, useStore } from '../store';
+
+export function useMarks(id: string) {
+  const report = useStore((state) => state.report);
+  const mark = useMemo(() => marksOf(report).get(id), [report, id]);
+  return { mark, isWrong: report?.trigger.span_id === id, hasReport: report !== undefined };
+}
+
+interface SpanButtonProps {
+  span: SpanSummary;
+  className: string;
+  children: ReactNode;
+}
+
+export function SpanButton({ span, className, children }: SpanButtonProps) {
+  const { id, name, status, preview } = span;
+  const isSelected = useStore((state) => state.selected === id);
+  const isHit = useStore((state) => state.hits?.includes(id));
+  const isOnPath = useStore((state) => state.pointed?.path.includes(id));
+  const { mark, isWrong, hasReport } = useMarks(id);
+  const isAside = hasReport && !isWrong && !isOnPath && (!mark || mark.standing === 'cleared');
+  const menu = { webviewSection: 'span', span: id, preventDefaultContextMenuItems: true };
+  const select = () => update({ selected: id });
+  return (
+    <button
+      className={classes(
+        'span',
+        className,
+        mark && `is-${mark.standing}`,
+        isWrong && 'is-wrong',
+        isAside && 'is-aside',
+        isHit && 'is-hit',
+        status === 'error' && 'is-failed',
+      )}
+      data-span={id}
+      data-vscode-context={JSON.stringify(menu)}
+      aria-current={isSelected}
+      aria-label={joined([
+        name,
+        factsOf(span),
+        isWrong && 'Wrong output',
+        mark && labelOf(mark),
+        preview,
+      ])}
+      title={`${name}\n${preview}`}
+      tabIndex={isSelected ? 0 : -1}
+      onClick={select}
+      onContextMenu={select}
+    >
+      {children}
+    </button>
+  );
+}
+
+export function SpanIcon({ span: { kind, status } }: { span: SpanSummary }) {
+  const icon = STATUSES[status]?.icon ?? KINDS[kind].icon;
+  return <Icon name={icon} tint={status === 'error' ? 'wrong' : `kind-${kind}`} />;
+}
+
+const labelOf = ({ standing, rank }: Mark) =>
+  rank === undefined ? STANDINGS[standing].label : `#${rank} ${STANDINGS[standing].label}`;
+
+export function Tag({ mark }: { mark: Mark }) {
+  return (
+    <span className={`tag ${mark.standing}`}>
+      {mark.rank === undefined && <Icon name={STANDINGS[mark.standing].icon} />}
+      {labelOf(mark)}
+    </span>
+  );
+}
+
+export function SpanTags({ id }: { id: string }) {
+  const { mark, isWrong } = useMarks(id);
+  return (
+    <span className="tags">
+      {mark && !(isWrong && mark.standing === 'cleared') && <Tag mark={mark} />}
+      {isWrong && (
+        <span className="tag wrong">
+          <Icon name="close" />
+          Wrong output
+        </span>
+      )}
+    </span>
+  );
+}
+
+/** Arrow keys, Home and End move the selection through `ids`, and the focus with it. */
+export function moveSelection(event: KeyboardEvent, ids: string[]): void {
+  const position = ids.indexOf(current().selected ?? '');
+  const targets: Record<string, number> = {
+    ArrowUp: Math.max(position - 1, 0),
+    ArrowDown: position + 1,
+    Home: 0,
+    End: ids.length - 1,
+  };
+  const selected = ids[targets[event.key] ?? -1];
+  if (selected === undefined) return;
+  event.preventDefault();
+  update({ selected });
+  const view = event.currentTarget;
+  requestAnimationFrame(() =>
+    view.querySelector<HTMLElement>('.span[aria-current=true]')?.focus({ preventScroll: true }),
+  );
+}
