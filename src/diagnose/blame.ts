@@ -7,8 +7,9 @@ import type { JsonObject } from '../trace/json';
 import { lookupIn } from '../trace/lookup';
 import type { Span, Trace } from '../trace/model';
 import { excerpt } from '../trace/words';
-import { findQuote } from './quotes';
+import { findQuote, isQuotable } from './quotes';
 import type { Session } from './session';
+import { NO_OUTPUT } from './view/passages';
 
 /** A trace, ready for a model to be asked about. */
 export interface Reading {
@@ -89,8 +90,7 @@ export function checkBlames<Blame extends { node_id: string; quote: string }>(
       return [];
     }
     const evidence = findQuote(trace, span, blame.quote);
-    const isInvented =
-      evidence.length === 0 && !/^\s*(\(empty\)|\[\]|\{\}|"")?\s*$/.test(blame.quote);
+    const isInvented = evidence.length === 0 && isQuotable(blame.quote.replace(NO_OUTPUT, ''));
     if (isInvented) drop(`gave the quote "${excerpt(blame.quote)}"`);
     return [{ ...blame, span, evidence }];
   });

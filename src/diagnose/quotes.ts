@@ -26,7 +26,8 @@ export function findQuote(trace: Trace, blamed: Span, quote: string): Quote[] {
   return found.every((match) => match !== undefined) ? found : [];
 }
 
-const isQuotable = (text: string) => text.trim().length >= SHORTEST && /[\p{L}\p{N}]/u.test(text);
+export const isQuotable = (text: string) =>
+  text.trim().length >= SHORTEST && /[\p{L}\p{N}]/u.test(text);
 
 /** As written, and without the escapes, quotation marks or full stop that a model may add. */
 function readingsOf(fragment: string): string[] {

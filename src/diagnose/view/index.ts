@@ -123,7 +123,7 @@ function describeOmissions(omitted: Omissions, shortened: Passage[], dropped: nu
   const ids = shortened.slice(0, 5).map(({ span }) => span.id);
   const examples = shortened.length > ids.length ? `${ids.join(', ')} and others` : ids.join(', ');
   const notes: [number, string][] = [
-    [repeats, `Repeated history was shown once (${plural(repeats, 'repeat')}).`],
+    [repeats, 'Repeated history was shown once.'],
     [attachments, `Images and files were left out (${attachments}).`],
     [secrets, `Secrets were masked in ${plural(secrets, 'text')}.`],
     [

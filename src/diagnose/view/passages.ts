@@ -25,6 +25,8 @@ export interface Omissions {
   secrets: number;
 }
 
+export const NO_OUTPUT = '(empty)';
+
 /** A shorter text costs no more than the note that would replace it. */
 const SHORTEST_REPEAT = 120;
 const MOST_SOURCES = 8;
@@ -73,7 +75,7 @@ export function writePassages(trace: Trace, spans: Span[]) {
     return text === '' ? [] : [{ label, text, tokens: estimateTokens(text) }];
   }
 
-  const passages = spans.map((span): Passage => {
+  function writeSpan(span: Span): Passage {
     const { call, id } = span;
     const tools = call?.request.tools.map((tool) => JSON.stringify(tool)).join('\n') ?? '';
     const input = call?.request.messages.length
@@ -83,11 +85,20 @@ export function writePassages(trace: Trace, spans: Span[]) {
     const fields = [
       ...field('tools offered', once(tools, `the tools of ${id}`)),
       ...field('input', input),
-      ...field('output', once(output, `the output of ${id}`) || '(empty)'),
+      ...field('output', once(output, `the output of ${id}`) || NO_OUTPUT),
       ...field('error', span.error ?? ''),
     ];
     return { span, heading: headingOf(trace, span), fields };
-  });
+  }
+
+  // A wrapper repeats the texts of the steps inside it, which should be the ones to show them.
+  const lookup = lookupIn(trace);
+  const wraps = ({ id, kind }: Span) =>
+    Number((kind === 'agent' || kind === 'other') && lookup.children(id).length > 0);
+  const passages = spans
+    .toSorted((a, b) => wraps(a) - wraps(b))
+    .map(writeSpan)
+    .sort((a, b) => lookup.position(a.span.id) - lookup.position(b.span.id));
   return { passages, omitted };
 }
 

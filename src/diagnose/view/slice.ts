@@ -4,7 +4,8 @@ import type { Span, Trace } from '../../trace/model';
 /** The ids of the suspects and of the spans that led to the answer, most telling first. */
 export function sliceOf(trace: Trace, suspects: string[]): string[] {
   const lookup = lookupIn(trace);
-  const ends = [trace.spans.findLast((span) => span.kind === 'llm'), trace.spans.at(-1)];
+  const lastCall = trace.spans.findLast((span) => span.kind === 'llm');
+  const ends = [lastCall, trace.spans.at(-1)];
   const upstream = new Set(ends.flatMap((span) => (span ? [span.id] : [])));
   const first = [...upstream, ...suspects];
   for (const id of upstream) {
@@ -13,7 +14,10 @@ export function sliceOf(trace: Trace, suspects: string[]): string[] {
   // A file with no flow to follow gives no reason to prefer any span.
   const hasFlow = trace.edges.some((edge) => edge.kind !== 'parent');
   const rest = hasFlow ? upstream : trace.spans.map((span) => span.id).reverse();
-  return [...new Set([...first, ...rest])];
+  // A framework's own nested spans mostly pass its whole state from one step to the next.
+  const isPlumbing = (span?: Span) => span?.kind === 'other' && span.parentId !== null;
+  const steps = [...rest].filter((id) => !lastCall || !isPlumbing(lookup.span(id)));
+  return [...new Set([...first, ...steps])];
 }
 
 /** These spans with those that are listed first, in that order, and the rest as they were. */
