@@ -1,4 +1,5 @@
 import type { Container } from '../draft';
+import { agentfootprint } from './agentfootprint';
 import { agentTrace, agentTraceLines } from './agent-trace';
 import { flatSpans, phoenix } from './flat-spans';
 import { jaeger } from './jaeger';
@@ -20,6 +21,7 @@ export const CONTAINERS: Container[] = [
   langfuse,
   langsmith,
   openAiAgents,
+  agentfootprint,
   agentTrace,
   tauBench,
   tau2Bench,

@@ -1,16 +1,16 @@
 // The pass that every format shares, from what a file says to a trace that can be relied on.
 import { recoverEdges } from '../../trace/edges';
-import type { Span, Trace } from '../../trace/model';
+import type { Trace } from '../../trace/model';
 import type { Draft, DraftRun, Reading } from '../draft';
 import { completeHistories } from './histories';
+import { restoreReplies } from './lost-replies';
 import { callBuilder, readBodies } from './model-calls';
+import { nameOf } from './run-name';
 import { createPool, type Pool } from './sharing';
 import { spanOf } from './spans';
 import { linkToolSpans } from './tool-spans';
 import { buildTree, type Tree } from './tree';
 import { collapseWrappers, inheritSettings } from './wrappers';
-
-const NAME_LENGTH = 80;
 
 export function finishRuns(runs: DraftRun[], reading: Reading): Trace[] {
   const pool = createPool();
@@ -32,6 +32,7 @@ function finishRun(run: DraftRun & { id: string }, pool: Pool, reading: Reading)
   if (!literal) {
     collapseWrappers(tree);
     inheritSettings(tree);
+    restoreReplies(tree.spans);
     completeHistories(tree.spans);
   }
   dropRepeatedTokens(tree);
@@ -67,24 +68,4 @@ function dropRepeatedTokens({ spans, parentOf }: Tree): void {
 function describedTools(spans: Draft[]) {
   const definitions = spans.flatMap(({ definition }) => definition ?? []);
   return [...new Map(definitions.map((definition) => [definition.name, definition])).values()];
-}
-
-/** Runs in one file tend to share a root's name, so what was asked tells them apart. */
-function nameOf(spans: Span[]): string {
-  const [first] = spans;
-  const messages = spans.find((span) =>
-    span.call?.request.messages.some(({ role }) => role === 'user'),
-  )?.call?.request.messages;
-  const asked = messages?.findLast(({ role }) => role === 'user')?.text ?? first?.input;
-  const question =
-    typeof asked === 'string'
-      ? asked
-          .trim()
-          .slice(0, 4 * NAME_LENGTH)
-          .replace(/\s+/g, ' ')
-      : '';
-  const isRoot = first && first.kind !== 'llm' && spans.some((span) => span.parentId === first.id);
-  const name = [isRoot || !question ? first?.name : '', question].filter(Boolean).join(': ');
-  const letters = Array.from(name);
-  return letters.length > NAME_LENGTH ? `${letters.slice(0, NAME_LENGTH - 1).join('')}…` : name;
 }

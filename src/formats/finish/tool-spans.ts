@@ -1,5 +1,5 @@
 // Ties each tool span to the call that asked for it, where the file leaves that out.
-import type { ToolCall } from '../../trace/conversation';
+import type { Message, ToolCall } from '../../trace/conversation';
 import { asText } from '../../trace/json';
 import type { Span } from '../../trace/model';
 import { decode } from '../text/json';
@@ -18,8 +18,10 @@ export function linkToolSpans(spans: Span[]): void {
   const parents = new Set(spans.map((span) => span.parentId));
   let waiting: Request[] = [];
   const renamable: (Request & { tool: Span })[] = [];
+  const silent = new Map<string | undefined, Span>();
   for (const span of spans) {
     if (span.call) {
+      if (silent.size > 0) fillOutputs(span.call.request.messages, silent);
       if (renamable.length > 0) adoptRecordedIds(span, renamable);
       const asked = span.call.reply?.toolCalls?.map((call) => ({ call, caller: span }));
       if (asked) waiting = [...asked, ...waiting.slice(0, MAX_WAITING)];
@@ -34,6 +36,7 @@ export function linkToolSpans(spans: Span[]): void {
     waiting.splice(waiting.indexOf(request), 1);
     Object.assign(span, { kind: 'tool', toolName: request.call.name, toolCallId: request.call.id });
     if (span.input === null && !span.node) span.input = decode(request.call.arguments) ?? null;
+    if (span.output === null && !span.node) silent.set(span.toolCallId, span);
     if (isInvented(request.call.id)) renamable.push({ ...request, tool: span });
   }
 }
@@ -68,5 +71,16 @@ function adoptRecordedIds({ call: reader }: Span, renamable: (Request & { tool: 
     );
     caller.call.reply = { ...reply, toolCalls };
     tool.toolCallId = twin.id;
+  }
+}
+
+/** A result that its own span did not record is in the next request. */
+function fillOutputs(messages: Message[], silent: Map<string | undefined, Span>): void {
+  const answered = messages.findLastIndex(({ role }) => role === 'assistant');
+  for (const { role, toolCallId, text } of messages.slice(answered + 1)) {
+    const tool = role === 'tool' ? silent.get(toolCallId) : undefined;
+    if (!tool) continue;
+    tool.output = decode(text) ?? null;
+    silent.delete(toolCallId);
   }
 }

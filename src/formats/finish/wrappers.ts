@@ -1,7 +1,7 @@
 // One model call is often two or three spans. The innermost is the call.
-import { replyText } from '../../trace/conversation';
 import type { Draft } from '../draft';
 import { fillIn } from '../values';
+import { signatureOf } from './pairing';
 import type { Tree } from './tree';
 
 interface Inner {
@@ -78,11 +78,9 @@ function areTwins(outer: Draft, inner: Draft): boolean {
   if (outer.name === inner.name || !outer.reply || !inner.reply) return false;
   if ((inner.endMs ?? Infinity) > (outer.endMs ?? 0)) return false;
   if (outer.responseId && inner.responseId && outer.responseId !== inner.responseId) return false;
-  const [one, other] = [outer, inner].map(
-    ({ reply, messages }) =>
-      reply?.toolCalls?.[0]?.id || `${messages?.at(-1)?.text}\n${replyText(reply)}`,
-  );
-  return one === other;
+  const gist = ({ reply, messages }: Draft) =>
+    [messages?.at(-1)?.text, reply?.text, ...(reply?.toolCalls ?? []).map(signatureOf)].join('\n');
+  return gist(outer) === gist(inner);
 }
 
 /** Agents record instructions, tools and prompt names once, for all the calls inside them. */

@@ -89,7 +89,8 @@ function fromPair(item: Json): Json {
 }
 
 function appendTurn(item: JsonObject, messages: Message[]): void {
-  const role = roleOf(item.role) ?? (field(item, 'toolCallId') ? 'tool' : undefined);
+  const stated = roleOf(item.role);
+  const role = stated !== 'assistant' && field(item, 'toolCallId') ? 'tool' : stated;
   const body = item.parts ?? item.content ?? item.blocks ?? item.text;
   const content = readContent(role === 'tool' && !item.parts && !isBlockList(body) ? '' : body);
   for (const result of content.results) messages.push(result);
@@ -158,6 +159,18 @@ function extendTurn(messages: Message[], more: Partial<Message>): void {
 export function readMessages(items: readonly Json[]): Message[] {
   const messages: Message[] = [];
   appendMessages(items, messages);
+  return messages;
+}
+
+/** For attributes that were flattened from Responses items, one message for each tool call. */
+export function readFlattened(items: readonly Json[]): Message[] {
+  const messages: Message[] = [];
+  for (const message of readMessages(items)) {
+    const { toolCalls } = message;
+    const isSameTurn = toolCalls && !message.text && messages.at(-1)?.role === 'assistant';
+    if (isSameTurn) extendTurn(messages, { toolCalls });
+    else messages.push(message);
+  }
   return messages;
 }
 

@@ -9,7 +9,8 @@ export function toolCallOf(call: JsonObject): ToolCall {
   const inner = [call.function, call.custom].find(isObject) ?? call;
   const id =
     field(call, 'callId') ?? field(call, 'toolCallId') ?? field(call, 'toolUseId') ?? call.id;
-  const name = inner.name ?? field(call, 'toolName') ?? call['tool.name'] ?? call.function;
+  const name =
+    inner.name ?? field(call, 'toolName') ?? call['tool.name'] ?? call.tool ?? call.function;
   const given = inner.arguments ?? inner.args ?? inner.input ?? call['tool.args'];
   const toolCall: ToolCall = {
     id: idOf(id) ?? '',

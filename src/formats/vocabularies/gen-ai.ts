@@ -6,7 +6,7 @@ import { documentsIn } from '../messages/documents';
 import { readParameters } from '../messages/parameters';
 import { unwrapBlocks } from '../messages/parts';
 import { finishReasonOf, readReply, replyIn } from '../messages/reply';
-import { readInstructions, readMessages } from '../messages/shapes';
+import { readInstructions, readFlattened } from '../messages/shapes';
 import { definitionOf } from '../messages/tools';
 import { tokensOf } from '../messages/usage';
 import { decode } from '../text/json';
@@ -98,7 +98,7 @@ function settingsOf(attributes: Attributes, { repeats }: Reading): Facts {
 function sentBy({ attributes, droppedAttributes }: RawSpan, { repeats }: Reading): CallFacts {
   const sent = attributes.take('gen_ai.input.messages') ?? attributes.take('gen_ai.prompt');
   if (typeof sent !== 'object' || Array.isArray(sent)) return repeats.history(sent);
-  const messages = nonEmpty(readMessages(itemsOf(sent).map((item) => chatMessage(item, 'user'))));
+  const messages = nonEmpty(readFlattened(itemsOf(sent).map((item) => chatMessage(item, 'user'))));
   return { messages, historyLost: hasGaps(sent) || Boolean(droppedAttributes) };
 }
 
@@ -112,7 +112,7 @@ function receivedBy(attributes: Attributes): Facts {
     choices.length === 0
       ? readReply(received)
       : {
-          reply: replyIn(readMessages(choices.map((item) => chatMessage(item, 'assistant')))),
+          reply: replyIn(readFlattened(choices.map((item) => chatMessage(item, 'assistant')))),
           finishReason: finishReasonOf(choices[0]?.finish_reason),
         };
   facts.finishReason ??= finishReasonOf(decode(attributes.get('gen_ai.response.finish_reasons')));

@@ -45,8 +45,16 @@ export const monocle: Vocabulary = (span) => {
 function messagesIn(value: Value) {
   const items = (Array.isArray(value) ? value : [value]).flatMap((item): Json[] =>
     Object.entries(decodeObject(item) ?? {}).flatMap(([role, content]) =>
-      roleOf(role) ? [{ role, content }] : [],
+      roleOf(role) ? [{ role, content: blocksIn(content) }] : [],
     ),
   );
   return readMessages(items);
+}
+
+/** A tool call is the Python repr of its block. */
+function blocksIn(content: Value): Value {
+  const block = decodeObject(content);
+  return block?.name && (block.input ?? block.args ?? block.arguments)
+    ? [{ ...block, type: 'tool_use' }]
+    : content;
 }

@@ -4,7 +4,7 @@ import type { Facts, Reading } from '../draft';
 import { documentOf } from '../messages/documents';
 import { readResponse, finishReasonOf, replyIn } from '../messages/reply';
 import { readBody, readSettings } from '../messages/request';
-import { readMessages } from '../messages/shapes';
+import { readFlattened } from '../messages/shapes';
 import { definitionOf } from '../messages/tools';
 import { tokensOf } from '../messages/usage';
 import { decodeObject } from '../text/json';
@@ -98,7 +98,7 @@ function indexedFacts(known: Facts, span: RawSpan, { repeats }: Reading): Facts 
 }
 
 function messagesIn(tree: Value) {
-  return readMessages(itemsOf(tree).map((item) => chatMessage(objectOf(item.message))));
+  return readFlattened(itemsOf(tree).map((item) => chatMessage(objectOf(item.message))));
 }
 
 function chatMessage(message: JsonObject): JsonObject {

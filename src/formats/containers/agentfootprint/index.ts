@@ -1,0 +1,51 @@
+// agentfootprint recordings, bare or in their envelope.
+import { isObject, type JsonObject } from '../../../trace/json';
+import type { Container, DraftRun, Reading } from '../../draft';
+import { scoreOf } from '../../scores';
+import { at, idOf, numberOf, objectOf, objectsOf, stringOf, without } from '../../values';
+import { EVENT_PREFIX, eventsOf } from './events';
+import { play, type Playback } from './steps';
+
+const recordingOf = (record: JsonObject) =>
+  isObject(record.recording) ? record.recording : record;
+
+export const agentfootprint: Container = {
+  name: 'agentfootprint',
+  matches(record) {
+    const { events, snapshot } = recordingOf(record);
+    const type = Array.isArray(events) ? stringOf(at(events[0], 'type')) : undefined;
+    return type?.startsWith(EVENT_PREFIX) ?? Array.isArray(at(snapshot, 'commitLog'));
+  },
+  // The execution tree nests deeper with every loop, and is not read.
+  limited(record) {
+    const { events, snapshot } = recordingOf(record);
+    return { events, state: at(snapshot, 'sharedState'), run: record.run };
+  },
+  read: (records, reading) => records.map((record) => runOf(record, reading)),
+};
+
+function runOf(record: JsonObject, reading: Reading): DraftRun {
+  const { events, snapshot } = recordingOf(record);
+  const run = objectOf(record.run);
+  const dropped = numberOf(run.droppedEvents);
+  if (dropped) reading.warn(`The recording dropped its first ${dropped} events.`);
+  const playback = play(eventsOf(events), objectOf(at(snapshot, 'sharedState')));
+  const quality = objectsOf(at(snapshot, 'recorders')).find(({ name }) => name === 'Quality')?.data;
+  addQuality(playback, objectOf(at(quality, 'steps')));
+  return {
+    id: idOf(run.runId ?? at(snapshot, 'runId')),
+    spans: [...playback.spans.values()],
+    edges: playback.edges,
+    unsent: playback.unsent,
+    scores: scoreOf('quality', at(quality, 'overallScore')),
+    metadata: without(run),
+    ordered: true,
+  };
+}
+
+function addQuality({ spans }: Playback, byStep: JsonObject): void {
+  for (const [step, entry] of Object.entries(byStep)) {
+    const span = spans.get(step);
+    if (span) span.scores = scoreOf('quality', at(entry, 'score'));
+  }
+}

@@ -1,0 +1,234 @@
+// Plays a recording's events in order, into spans.
+import type { JsonObject } from '../../../trace/json';
+import type { Edge, UnsentContext } from '../../../trace/model';
+import type { Draft } from '../../draft';
+import { readParameters } from '../../messages/parameters';
+import { textOf } from '../../messages/parts';
+import { finishReasonOf } from '../../messages/reply';
+import { roleOf } from '../../messages/shapes';
+import { toolCallOf } from '../../messages/tool-calls';
+import { readTools } from '../../messages/tools';
+import { readUsage } from '../../messages/usage';
+import { idOf, listOf, numberOf, objectsOf, stringOf, type Value, without } from '../../values';
+import { conversation, type Entry, isInjection, type Recalled, systemMessage } from './context';
+import type { RunEvent } from './events';
+
+/** Where one agent stands. */
+interface Agent {
+  /** By slot. A slot that is not composed again carries over. */
+  composed: Map<Value, Entry[]>;
+  composing: Map<Value, Entry[]>;
+  recalled: Recalled[];
+  history: JsonObject[];
+  call?: Draft;
+  decision?: Draft;
+}
+
+export interface Playback {
+  spans: Map<string, Draft>;
+  edges: Edge[];
+  unsent: UnsentContext[];
+  /** The state at the end of the run. */
+  state: JsonObject;
+  /** By content hash. */
+  injected: Map<Value, Entry>;
+  running: Map<Value, Draft>;
+}
+
+type Player = (event: RunEvent, agent: Agent, playback: Playback) => void;
+
+const PLAYERS = new Map<string, Player>([
+  ['context.injected', inject],
+  ['context.slot_composed', compose],
+  ['context.evicted', evict],
+  ['memory.attached', attach],
+  ['stream.llm_start', startCall],
+  ['stream.llm_end', endCall],
+  ['agent.route_decided', decide],
+  ['composition.route_decided', decide],
+  ['stream.tool_start', startTool],
+  ['stream.tool_end', endTool],
+  [
+    'agent.iteration_end',
+    ({ payload }, agent) => payload.history && (agent.history = objectsOf(payload.history)),
+  ],
+  ['pause.request', (_, __, { running }) => running.forEach((span) => (span.status = 'paused'))],
+  ['error.fatal', fail],
+]);
+
+export function play(events: RunEvent[], state: JsonObject): Playback {
+  const playback: Playback = {
+    spans: new Map(),
+    edges: [],
+    unsent: [],
+    state,
+    injected: new Map(),
+    running: new Map(),
+  };
+  const agents = new Map<string, Agent>();
+  for (const event of events) {
+    const agent = agents.get(event.scope) ?? {
+      composed: new Map(),
+      composing: new Map(),
+      recalled: [],
+      // Turns from before this run are only in its state.
+      history: objectsOf(state.history),
+      decision: agents.get('')?.decision,
+    };
+    agents.set(event.scope, agent);
+    PLAYERS.get(event.type)?.(event, agent, playback);
+  }
+  return playback;
+}
+
+/** Parallel tool calls share a step, so later ones get a number. */
+function add(
+  { spans }: Playback,
+  { step, timeMs }: RunEvent,
+  draft: Omit<Draft, 'id'>,
+  stem = step,
+): Draft {
+  let id = stem;
+  for (let serial = 2; spans.has(id); serial += 1) id = `${stem}.${serial}`;
+  const span = { startMs: timeMs, endMs: timeMs, ...draft, id };
+  spans.set(id, span);
+  return span;
+}
+
+function inject(event: RunEvent, agent: Agent, playback: Playback): void {
+  const { payload } = event;
+  const text = textOf(payload.rawContent ?? payload.contentSummary);
+  const earlier = playback.injected.get(payload.contentHash);
+  const isRepeat = earlier?.text === text && earlier.payload.sourceId === payload.sourceId;
+  const entry: Entry = { payload, text, spanId: isRepeat ? earlier.spanId : undefined };
+  if (!isRepeat && isInjection(payload)) {
+    const name = idOf(payload.sourceId) ?? '';
+    const kind = payload.source === 'memory' || payload.source === 'rag' ? 'retrieval' : 'other';
+    const attributes = without(payload, ['rawContent', 'contentSummary']);
+    entry.spanId = add(
+      playback,
+      event,
+      { name, kind, output: text, promptId: name, attributes },
+      `${event.step}:${name}`,
+    ).id;
+  }
+  playback.injected.set(payload.contentHash, entry);
+  if (!agent.composing.has(payload.slot)) agent.composing.set(payload.slot, []);
+  agent.composing.get(payload.slot)?.push(entry);
+}
+
+function compose({ payload, step }: RunEvent, agent: Agent, { unsent }: Playback): void {
+  agent.composed.set(payload.slot, agent.composing.get(payload.slot) ?? []);
+  agent.composing.delete(payload.slot);
+  const dropped = payload.slot === 'tools' ? [] : listOf(payload.droppedSummaries).map(textOf);
+  for (const [index, text] of dropped.entries())
+    unsent.push({ id: `${step}:dropped-${index + 1}`, text });
+}
+
+function evict({ payload }: RunEvent, _: Agent, { injected, unsent }: Playback): void {
+  const entry = injected.get(payload.contentHash);
+  if (!entry || payload.slot === 'tools') return;
+  const role = roleOf(entry.payload.asRole) ?? 'system';
+  const id = idOf(entry.payload.sourceId ?? payload.contentHash) ?? 'evicted';
+  unsent.push({
+    id,
+    text: entry.text,
+    role: role === 'tool' ? undefined : role,
+    spanId: entry.spanId,
+  });
+}
+
+function attach({ payload }: RunEvent, agent: Agent): void {
+  agent.recalled.push({
+    id: idOf(payload.memoryId) ?? '',
+    summary: textOf(payload.contentSummary),
+  });
+}
+
+function startCall(event: RunEvent, agent: Agent, playback: Playback): void {
+  for (const [slot, entries] of agent.composing) agent.composed.set(slot, entries);
+  agent.composing.clear();
+  const { payload } = event;
+  const [system = [], turns = []] = ['system-prompt', 'messages'].map((slot) =>
+    agent.composed.get(slot),
+  );
+  const messages = conversation(turns, agent.history, agent.recalled);
+  const schemas = readTools(playback.state.dynamicToolSchemas);
+  const tools = readTools(payload.tools).map((tool) => ({
+    ...schemas.find(({ name }) => name === tool.name),
+    ...tool,
+  }));
+  const isShortened = [...system, ...turns].some((entry) => entry.payload.rawContent === undefined);
+  agent.call = add(playback, event, {
+    name: 'call-llm',
+    kind: 'llm',
+    endMs: undefined,
+    model: stringOf(payload.model),
+    messages: [...systemMessage(system, agent.recalled), ...messages],
+    tools,
+    parameters: readParameters(payload),
+    historyLost: isShortened || messages.length < (numberOf(payload.messagesCount) ?? 0),
+    caveats: tools.every((tool) => tool.parameters)
+      ? []
+      : ['The schemas of some tools were not recorded.'],
+    attributes: without(payload, ['tools']),
+  });
+  govern(agent, agent.call, playback);
+}
+
+function endCall({ payload, timeMs }: RunEvent, { call }: Agent): void {
+  if (!call) return;
+  call.endMs = timeMs;
+  call.reply = { role: 'assistant', text: textOf(payload.content) };
+  call.finishReason = finishReasonOf(payload.stopReason);
+  call.tokens = readUsage(payload.usage);
+}
+
+function decide(event: RunEvent, agent: Agent, playback: Playback): void {
+  const { chosen, ...attributes } = event.payload;
+  agent.decision = add(playback, event, { name: 'route', output: { chosen }, attributes });
+  if (agent.call) playback.edges.push({ from: agent.call.id, to: agent.decision.id, kind: 'data' });
+}
+
+/** A decision governs everything in its branch, up to the next decision. */
+function govern({ decision }: Agent, span: Draft, { edges }: Playback): void {
+  const label = stringOf(decision?.attributes?.rationale);
+  if (decision) edges.push({ from: decision.id, to: span.id, kind: 'control', label });
+}
+
+function startTool(event: RunEvent, agent: Agent, playback: Playback): void {
+  const asked = toolCallOf(event.payload);
+  const { id: toolCallId, name } = asked;
+  const input = event.payload.args;
+  const span = add(playback, event, {
+    name,
+    kind: 'tool',
+    toolName: name,
+    toolCallId,
+    input,
+    endMs: undefined,
+  });
+  playback.running.set(event.payload.toolCallId, span);
+  govern(agent, span, playback);
+  const reply = agent.call?.reply;
+  if (agent.call && reply)
+    agent.call.reply = { ...reply, toolCalls: [...(reply.toolCalls ?? []), asked] };
+}
+
+function endTool({ payload, timeMs }: RunEvent, _: Agent, { running }: Playback): void {
+  const span = running.get(payload.toolCallId);
+  running.delete(payload.toolCallId);
+  if (!span) return;
+  const error = payload.error ? (stringOf(payload.error) ?? textOf(payload.result)) : undefined;
+  Object.assign(span, {
+    endMs: timeMs,
+    output: payload.result,
+    error,
+    status: error ? 'error' : 'ok',
+  });
+}
+
+function fail(event: RunEvent, { call }: Agent, playback: Playback): void {
+  const failed = call && !call.reply ? call : add(playback, event, { name: 'failure' });
+  Object.assign(failed, { status: 'error', error: stringOf(event.payload.error) });
+}
