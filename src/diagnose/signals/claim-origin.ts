@@ -13,7 +13,7 @@ const weightOf = (terms: Term[]) => terms.reduce((sum, { kind }) => sum + TERM_W
 const isFact = ({ kind }: Term) => kind !== 'word';
 
 /** The steps where the final answer's figures, names and words first appear. */
-export function claimOrigins({ contributions }: Run): Clue[] {
+export function claimOrigins({ contributions, answerableFor }: Run): Clue[] {
   const answer = finalAnswer(contributions);
   if (!answer) return [];
   const origins = contributions.flatMap(({ span, fresh }) => {
@@ -23,9 +23,11 @@ export function claimOrigins({ contributions }: Run): Clue[] {
     return terms.some(isFact) || terms.length >= LEAST_WORDS ? [{ span, terms }] : [];
   });
   const most = origins.reduce((best, { terms }) => Math.max(best, weightOf(terms)), 1);
-  return origins.map(({ span, terms }) => {
+  return origins.map(({ span: origin, terms }) => {
+    const span = answerableFor(origin);
+    const place = span === origin ? 'here' : 'in the output of its code';
     const shown = (terms.some(isFact) ? terms.filter(isFact) : terms).map(({ text }) => text);
-    const sentence = `Part of the final answer first appears here: ${listed(shown)}.`;
+    const sentence = `Part of the final answer first appears ${place}: ${listed(shown)}.`;
     const share = weightOf(terms) / most;
     return { span, isFault: false, share, fixType: fixTypeOf(span), sentence };
   });

@@ -66,14 +66,16 @@ export function rankBySignals(trace: Trace): SpanSuspicion[] {
   return suspicions.sort((a, b) => b.confidence - a.confidence);
 }
 
-/** A signal speaks of a span once, and of a fault if it saw one. */
+const strengthOf = ({ isFault, share = 1 }: Clue) => (isFault ? Number.MAX_VALUE : share);
+
+/** A signal speaks of a span once, with its strongest clue. */
 function gatherClues(run: Run): Map<Span, CluesBySignal> {
   const gathered = new Map<Span, CluesBySignal>();
   for (const [signal, find] of Object.entries(SIGNALS)) {
     for (const clue of find(run)) {
       const clues = gathered.get(clue.span) ?? new Map<string, Clue>();
       const held = clues.get(signal);
-      if (!held || (clue.isFault && !held.isFault)) clues.set(signal, clue);
+      if (!held || strengthOf(clue) > strengthOf(held)) clues.set(signal, clue);
       gathered.set(clue.span, clues);
     }
   }

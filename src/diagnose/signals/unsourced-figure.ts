@@ -1,7 +1,7 @@
 import { listed, type Clue } from './clue';
 import type { Run } from './run/run';
 
-/** With this many, the hint is at half of its strength. */
+/** This many make a full hint. More count for more, up to twice as much. */
 const SEVERAL = 3;
 
 /** Figures that a model brought into the run by itself: recalled, worked out or made up. */
@@ -10,7 +10,7 @@ export function unsourcedFigures({ contributions }: Run): Clue[] {
     const figures = fresh.filter(({ kind }) => kind === 'figure').map(({ text }) => text);
     if (span.kind !== 'llm' || figures.length === 0) return [];
     const sentence = `It states figures that no earlier step had: ${listed(figures)}.`;
-    const share = figures.length / (figures.length + SEVERAL);
+    const share = (2 * figures.length) / (figures.length + SEVERAL);
     return [{ span, isFault: false, share, fixType: 'prompt', sentence }];
   });
 }

@@ -1,6 +1,8 @@
+import path from 'node:path';
+import { groupBy } from '../../../src/trace/lookup';
 import type { LabelledRun } from './labelled-runs';
 
-type Labels = Pick<LabelledRun, 'agents' | 'step' | 'agent'>;
+type Labels = Pick<LabelledRun, 'file' | 'agents' | 'step' | 'agent'>;
 
 /** Counts of runs. For a random guess they are expected values. */
 interface Hits {
@@ -40,6 +42,12 @@ function commonestSteps(runs: Labels[]): number[] {
   return commonest.slice(0, 3).map(([step]) => step);
 }
 
+/** The data set's folders come from different systems, each with a rhythm of its own. */
+function commonestInFolder(runs: Labels[]): number[][] {
+  const folders = groupBy(runs, ({ file }) => path.dirname(file));
+  return runs.map(({ file }) => commonestSteps(folders.get(path.dirname(file)) ?? []));
+}
+
 /** Wilson's 95% interval for a share. */
 function intervalOf(hits: number, runs: number): [number, number] {
   const z = 1.96;
@@ -71,6 +79,7 @@ export function scoreTable(runs: Labels[], method: string, rankings: number[][])
       ),
       plain,
     ),
+    row('best constant for each folder', hitsOf(runs, commonestInFolder(runs)), plain),
     row('last steps', hitsOf(runs, lastSteps), plain),
     row('random', randomHits(runs), plain),
   ].join('\n');

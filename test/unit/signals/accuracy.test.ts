@@ -22,7 +22,12 @@ const LABELLED = {
 
 test('steps are compared exactly, and agents apart from steps', () => {
   const agents = Array.from({ length: 20 }, (_, step) => (step % 2 ? 'odd' : 'even'));
-  const runs = [1, 1, 4, 19].map((step) => ({ agents, step, agent: agents[step]! }));
+  const runs = [1, 1, 4, 19].map((step) => ({
+    file: `${step % 2}/run.json`,
+    agents,
+    step,
+    agent: agents[step]!,
+  }));
   expect(
     scoreTable(runs, 'ours', [[1], [11, 12, 1], [], [0, 2, 4, 19]])
       .split('\n')
@@ -30,6 +35,7 @@ test('steps are compared exactly, and agents apart from steps', () => {
   ).toEqual([
     '| ours (95% interval) | 25.0% (4.6 to 69.9) | 50.0% (15.0 to 85.0) | 50.0% (15.0 to 85.0) |',
     '| best constant: steps 1, 4, 19 | 50.0% | 100.0% | 75.0% |',
+    '| best constant for each folder | 75.0% | 100.0% | 100.0% |',
     '| last steps | 25.0% | 25.0% | 75.0% |',
     '| random | 5.0% | 15.0% | 50.0% |',
   ]);

@@ -244,6 +244,15 @@ test.for([
   expect(suspicion?.reasons).toContainEqual(expect.objectContaining({ signal, quote }));
 });
 
+test('what a program printed is traced to the call that wrote it', () => {
+  const run = start([]);
+  const { call } = run.use({ name: 'query', args: { sql: 'select count(*)' }, result: '418' });
+  run.reply('There are 418 parcels.');
+  expect(rankBySignals(run.trace())).toMatchObject([
+    { spanId: call, reasons: [{ signal: 'claim_origin' }, { signal: 'written_code' }] },
+  ]);
+});
+
 test('a run with no content gives no guess', () => {
   const run = nodesOf(
     ['reason', 'retrieve', 'tool', 'tool', 'tool'].map((kind) => ({ name: kind, kind })),

@@ -1,5 +1,5 @@
 import type { Span, Trace } from '../../../trace/model';
-import { actionsOf, type Action } from './actions';
+import { actionsOf, runsCode, type Action } from './actions';
 import { contributionsOf, type Contribution } from './contributions';
 import { recoveredAmong } from './recovery';
 
@@ -9,13 +9,19 @@ export interface Run {
   actions: Action[];
   /** Whether a later action made up for this one. */
   isRecovered: (action: Action) => boolean;
+  /** The span itself, or for the output of a program the model call that wrote it. */
+  answerableFor: (span: Span) => Span;
   /** In a very long run, only of its last part. */
   contributions: Contribution[];
 }
 
 export function describeRun(trace: Trace): Run {
   const actions = actionsOf(trace);
+  const authors = new Map(
+    actions.filter(runsCode).map(({ execution, author }) => [execution, author]),
+  );
   return {
+    answerableFor: (span) => authors.get(span) ?? span,
     spans: trace.spans,
     actions,
     isRecovered: recoveredAmong(actions),
