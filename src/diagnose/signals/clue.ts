@@ -41,6 +41,10 @@ export function lineAt(text: string, at = 0): string {
   return (line.length < QUOTE_LENGTH ? line : line.replace(/(?<=\S)\s\S*$/, '')).trim();
 }
 
+export function firstMatch(patterns: RegExp[], text: string): RegExpExecArray | undefined {
+  return patterns.map((pattern) => pattern.exec(text)).find((match) => match !== null);
+}
+
 /** The first few of some values, for a sentence. */
 export function listed(values: string[]): string {
   const shown = values.slice(0, 3).map((value) => `"${lineAt(value)}"`);

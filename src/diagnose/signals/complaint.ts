@@ -1,14 +1,17 @@
-import { lineAt, fixTypeOf, type Clue } from './clue';
+import { firstMatch, lineAt, fixTypeOf, type Clue } from './clue';
 import type { Run } from './run/run';
 
-const COMPLAINT =
-  /\b(unable to|(could|did|does|do) ?n[o'’]t (\w+ )?(find|return|contain|provide|include|yield|have|work|show)|no (relevant|useful) \w+|(is|was|are|were) (incorrect|wrong|incomplete))\b/i;
+const COMPLAINTS = [
+  /\b(could|did|does|do) ?n[o'’]t (\w+ )?(find|return|contain|provide|include|yield|have|work)\b/i,
+  /\b(unable to|no (relevant|useful))\b/i,
+  /\b(is|was|are|were) (incorrect|wrong|incomplete)\b/i,
+];
 
 /** The model that read a step's output says that it fell short. */
 export function complaints({ contributions, answerableFor }: Run): Clue[] {
   return contributions.flatMap((read, index): Clue[] => {
     const reader = contributions[index + 1];
-    const complaint = reader?.span.kind === 'llm' ? COMPLAINT.exec(reader.text) : null;
+    const complaint = reader?.span.kind === 'llm' ? firstMatch(COMPLAINTS, reader.text) : null;
     if (!reader || !complaint) return [];
     const span = answerableFor(read.span);
     const sentence = 'The next model call says that something is missing or wrong.';

@@ -28,11 +28,11 @@ export interface SpanSuspicion {
   fixType: FixType;
   /** A signal shows a real fault here, and not only a place worth a look. */
   alarming: boolean;
-  /** Faults before hints, and never empty. */
+  /** Strongest first, and never empty. */
   reasons: SignalReason[];
 }
 
-/** Most specific first: the first to speak of a span gives it its fix type. */
+/** Most specific first: of equally strong clues, the first gives a span its fix type. */
 const SIGNALS: Record<string, (run: Run) => Clue[]> = {
   cut_off: cutOffReplies,
   unknown_tool: unknownTools,
@@ -83,7 +83,7 @@ function gatherClues(run: Run): Map<Span, CluesBySignal> {
 }
 
 function suspicionOf(span: Span, found: CluesBySignal | undefined, faultWeight: number) {
-  const clues = [...(found ?? [])].sort(([, a], [, b]) => Number(b.isFault) - Number(a.isFault));
+  const clues = [...(found ?? [])].sort(([, a], [, b]) => strengthOf(b) - strengthOf(a));
   const leading = clues[0]?.[1];
   if (!leading) return undefined;
   const hints = clues.reduce((sum, [, { isFault, share = 1 }]) => sum + (isFault ? 0 : share), 0);

@@ -19,8 +19,9 @@ export function unrecoveredErrors(run: Run): Clue[] {
   const reported = new Set<string>();
   return lastingFailures(run).map((failed) => {
     const { span, failure, action } = failed;
-    const isFirst = !reported.has(roleOf(span));
-    reported.add(roleOf(span));
+    const name = action?.name ?? span.name;
+    const isFirst = !reported.has(name);
+    reported.add(name);
     // A tool that says "sold out" works as it should, and the user can choose something else.
     const isRefusal = failure.cause === 'other' && span.status === 'ok' && action?.request;
     if (isRefusal && talkedOver.has(action.author)) {
@@ -64,18 +65,22 @@ function lastingFailures({ spans, actions, isRecovered }: Run): FailedStep[] {
   for (const span of spans.toReversed()) {
     const action = actionOf.get(span);
     const failure = action ? action.failure : failureOf(span);
-    if (span.status === 'ok') laterSuccesses.add(roleOf(span));
+    if (span.status === 'ok') for (const mark of marksOf(span)) laterSuccesses.add(mark);
     if (explained.has(span.id)) explained.add(span.parentId);
     if (!failure || explained.has(span.id) || internals.has(span.id)) continue;
-    if (action ? isRecovered(action) : laterSuccesses.has(roleOf(span))) continue;
+    const isRetried = marksOf(span).some((mark) => laterSuccesses.has(mark));
+    if (action ? isRecovered(action) : isRetried) continue;
     explained.add(span.parentId);
     failed.push({ span, failure, action });
   }
   return failed.reverse();
 }
 
-/** Any model may stand in for another; other steps are retried under their own name. */
-const roleOf = ({ kind, name, toolName }: Span) => (kind === 'llm' ? kind : (toolName ?? name));
+/** What a retry has in common with it: its name, or for a fallback model the message it answers. */
+function marksOf({ name, call }: Span): string[] {
+  const asked = call?.request.messages.at(-1)?.text;
+  return asked ? [name, asked] : [name];
+}
 
 /**
  * Requests and queue reads, which fail in healthy runs too: whatever runs inside a tool or model

@@ -111,6 +111,13 @@ describe('errors', () => {
     expect(alarmsOf(run).map(([id]) => id)).toEqual(['load', 'send']);
   });
 
+  test('a failed model call is mended by one that answers the same, and not by the next', () => {
+    const failed = { id: 'plan', name: 'plan', kind: 'reason', input: 'Plan it.', error: 'busy' };
+    const later = { name: 'other model', kind: 'reason', output: 'Done.' };
+    expect(alarmsOf(nodesOf([failed, { ...later, input: 'Plan it.' }]))).toEqual([]);
+    expect(alarmsOf(nodesOf([failed, { ...later, input: 'Reply.' }]))).toHaveLength(1);
+  });
+
   test('failing code is blamed on the call that wrote it, with the exception quoted', () => {
     const result = 'Traceback (most recent call last):\n  File "x", line 1\nNameError: no rows';
     const { best, steps } = runOf([{ name: 'python', args: { code: 'rows' }, result }], []);

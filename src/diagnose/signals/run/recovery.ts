@@ -2,6 +2,8 @@ import { textsIn } from '../../../trace/json';
 import { isUnknownTool, nameWords, runsCode, succeeded, type Action } from './actions';
 
 const STAND_IN = /fallback|backup|cache|mirror|replica|secondary|alternat/i;
+/** A fallback follows soon, and looking further would take quadratic time. */
+const NEAREST_TOOLS = 8;
 
 /** Tells whether a later action made up for one that went wrong: a retry, or a fallback. */
 export function recoveredAmong(actions: Action[]): (action: Action) => boolean {
@@ -12,17 +14,17 @@ export function recoveredAmong(actions: Action[]): (action: Action) => boolean {
 function findRecovered(actions: Action[]): Set<Action> {
   const recovered = new Set<Action>();
   const laterByName = new Map<string, Action>();
-  const laterByValues = new Map<string, Set<string>>();
+  const laterByValues = new Map<string, string[]>();
   let next: Action | undefined;
   for (const action of actions.toReversed()) {
     const values = textsIn(action.args).sort().join('\n');
-    const sameValues = laterByValues.get(values) ?? new Set();
-    const hasStandIn = [...sameValues].some((name) => standsInFor(name, action));
+    const sameValues = laterByValues.get(values) ?? [];
+    const hasStandIn = sameValues.some((name) => standsInFor(name, action));
     const isCorrected = isCorrectedBy(action, laterByName.get(action.name));
     if (hasStandIn || isCorrected || isRenamedBy(action, next)) recovered.add(action);
     next = action;
     if (!succeeded(action)) continue;
-    laterByValues.set(values, sameValues.add(action.name));
+    laterByValues.set(values, [...new Set([action.name, ...sameValues])].slice(0, NEAREST_TOOLS));
     if (!laterByName.has(action.name)) laterByName.set(action.name, action);
   }
   return recovered;
