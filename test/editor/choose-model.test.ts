@@ -1,0 +1,153 @@
+// "Choose Model" changes settings and secrets, so it has a VS Code of its own.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { createVSIX } from '@vscode/vsce';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { refuses, says, serve } from '../unit/model/server';
+import { reportMissingEditor, WHY_NO_BROWSER_EDITOR } from './support/editors';
+import { eventually, expectText } from './support/journey';
+import { stocktake } from './support/traces';
+import { startWorkbench } from './support/workbench';
+
+const KEY = 'harbour-key-1234';
+
+const PROVIDER_MANIFEST = {
+  name: 'scripted-models',
+  publisher: 'test',
+  version: '1.0.0',
+  engines: { vscode: '^1.104.0' },
+  main: 'main.js',
+  files: ['main.js'],
+  activationEvents: ['onStartupFinished'],
+  contributes: { languageModelChatProviders: [{ vendor: 'scripted', displayName: 'Scripted' }] },
+};
+const PROVIDER_CODE = `const vscode = require('vscode');
+const model = (name) => ({
+  name, id: name.toLowerCase(), family: name, version: '1',
+  maxInputTokens: 9000, maxOutputTokens: 900, capabilities: {},
+});
+exports.activate = () => vscode.lm.registerLanguageModelChatProvider('scripted', {
+  provideLanguageModelChatInformation: () => [model('Steady'), model('Spent')],
+  provideTokenCount: async () => 5,
+  async provideLanguageModelChatResponse({ id }, _messages, _options, progress) {
+    if (id === 'spent') throw vscode.LanguageModelError.Blocked('No requests left');
+    progress.report(new vscode.LanguageModelTextPart('OK'));
+  },
+});`;
+
+let vscode: Awaited<ReturnType<typeof startWorkbench>>;
+
+async function startWithLanguageModels() {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'culprit-provider-'));
+  const packagePath = path.join(cwd, 'provider.vsix');
+  fs.writeFileSync(path.join(cwd, 'package.json'), JSON.stringify(PROVIDER_MANIFEST));
+  fs.writeFileSync(path.join(cwd, 'main.js'), PROVIDER_CODE);
+  const lenient = { dependencies: false, allowMissingRepository: true, skipLicense: true };
+  await createVSIX({ cwd, packagePath, ...lenient });
+  vscode = await startWorkbench({ extensions: [packagePath] });
+  fs.rmSync(cwd, { recursive: true });
+}
+
+/** An endpoint that wants the key for everything but its list of models. */
+const guardedEndpoint = () =>
+  serve(({ path, headers }) => {
+    if (path === '/models') return { body: { data: [{ id: 'tide-small' }, { id: 'tide-large' }] } };
+    const isKnown = headers.authorization === `Bearer ${KEY}`;
+    return isKnown ? says('The cellar holds 12 jars.') : refuses(401, { message: 'Who are you?' });
+  });
+
+async function type(placeholder: string | RegExp, text: string) {
+  const input = vscode.picker.getByPlaceholder(placeholder);
+  await input.fill(text);
+  await input.press('Enter');
+}
+
+async function enterEndpoint(baseUrl: string, key: string, model: string) {
+  await type('http://localhost:8080/v1', baseUrl);
+  await type(/^API key/, key);
+  await vscode.picker.getByPlaceholder('Pick a model').waitFor();
+  await vscode.screenshot('choose-model-list');
+  await type('Pick a model', model);
+}
+
+async function chooseEndpoint(...answers: Parameters<typeof enterEndpoint>) {
+  await vscode.command('Culprit: Choose Model');
+  await vscode.pick('Custom URL');
+  await vscode.pick('Re-runs and analysis');
+  await enterEndpoint(...answers);
+}
+
+const settingsText = () =>
+  ['Machine', 'User']
+    .map((scope) => fs.readFileSync(`${vscode.server.home}/data/${scope}/settings.json`, 'utf8'))
+    .join('\n');
+
+const expectNotice = (text: string) =>
+  expectText(vscode.page.locator('.notifications-toasts'), text);
+
+async function expectFailedTest(text: string) {
+  const dialog = vscode.page.locator('.monaco-dialog-box');
+  await expectText(dialog, text);
+  await vscode.screenshot('choose-model-failed');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+}
+
+if (WHY_NO_BROWSER_EDITOR) reportMissingEditor('The Choose Model journeys', WHY_NO_BROWSER_EDITOR);
+
+describe.skipIf(WHY_NO_BROWSER_EDITOR)('Choose Model', () => {
+  beforeAll(startWithLanguageModels, 900_000);
+  afterAll(() => vscode?.stop());
+
+  test('opens when a proof needs a model, and the re-runs carry its key', async () => {
+    onTestFinished(vscode.closeAll);
+    const { baseUrl, requests } = await guardedEndpoint();
+    await vscode.open('cellar.trace.json', stocktake(1));
+    await vscode.button('Localize Cause').click();
+    await vscode.button('Prove It').click();
+    await vscode.button('Advanced').click();
+    await vscode.editor.getByRole('textbox', { name: 'Wrong if it matches' }).fill('12 jars');
+    await vscode.button('Review Plan').click();
+    await vscode.pick('Custom URL');
+    await enterEndpoint(baseUrl, KEY, 'recorded');
+    await vscode.button('Start').click();
+
+    const rerun = () => requests.find(({ path }) => path === '/chat/completions');
+    await eventually(() => rerun()?.body.model).toBe('counter');
+    expect(rerun()?.headers.authorization).toBe(`Bearer ${KEY}`);
+    expect(settingsText()).toContain(baseUrl);
+    expect(settingsText() + vscode.server.logs()).not.toContain(KEY);
+  });
+
+  test('keeps a key for its own endpoint alone, until it is forgotten', async () => {
+    const [first, second] = [await guardedEndpoint(), await guardedEndpoint()];
+    await chooseEndpoint(first.baseUrl, KEY, 'tide-large');
+    await expectNotice(`will use tide-large at ${first.baseUrl} for re-runs and analysis`);
+
+    await chooseEndpoint(second.baseUrl, '', 'tide-large');
+    await expectFailedTest('Who are you?');
+    expect(JSON.stringify(second.requests)).not.toContain(KEY);
+    expect(settingsText()).not.toContain(second.baseUrl);
+
+    await chooseEndpoint(first.baseUrl, '', 'unlisted');
+    await expectNotice('will use unlisted');
+
+    await vscode.command('Culprit: Forget Keys');
+    await expectNotice('has forgotten its keys');
+    await chooseEndpoint(first.baseUrl, '', 'tide-small');
+    await expectFailedTest('refused access');
+  });
+
+  test("offers VS Code's own models for analysis, and tests them", async () => {
+    await vscode.command('Culprit: Choose Model');
+    await vscode.picker.getByText('scripted/steady').waitFor();
+    await vscode.screenshot('choose-model');
+    await vscode.pick('Spent');
+    await expectFailedTest('quota may be spent');
+
+    await vscode.command('Culprit: Choose Model');
+    await vscode.pick('Steady');
+    await expectNotice('will use Steady in VS Code (scripted) for analysis');
+    expect(settingsText()).toMatch(/"culprit.analysis.source": ?"vscode"/);
+  });
+});
