@@ -6,8 +6,8 @@ import { objectShape, wordSchema, type Reading } from './blame';
 import { EVIDENCE_RULE } from './briefing';
 import { severityOf } from './merge';
 
-const SYSTEM = `You debug AI agents. You are given the trace of one run, as spans in the order that \
-they ran, and the rubric that it was judged by. Find the spans that made it fall short.
+const SYSTEM = `You debug AI agents. You are given the trace of one run, as spans in the order \
+that they ran, and the rubric that it was judged by. Find the spans that made it fall short.
 
 ${EVIDENCE_RULE}
 

@@ -8,14 +8,14 @@ import { EVIDENCE_RULE } from './briefing';
 import { severityOf } from './merge';
 import { sum, tidy } from './numbers';
 
-const SYSTEM = `You audit AI agents. You are given the trace of one run, as spans in the order that \
-they ran, and the rubric that it was judged by.
+const SYSTEM = `You audit AI agents. You are given the trace of one run, as spans in the order \
+that they ran, and the rubric that it was judged by.
 
 ${EVIDENCE_RULE}
 
-Split the rubric into its separate requirements, at most eight, and add none of your own. For each, \
-write the criterion in a few words, and say whether the run satisfied it. If it did, leave nodes \
-empty. If it did not, list in nodes the one to three spans that are responsible.
+Split the rubric into its separate requirements, at most eight, and add none of your own. For \
+each, write the criterion in a few words, and say whether the run satisfied it. If it did, leave \
+nodes empty. If it did not, list in nodes the one to three spans that are responsible.
 ${BLAME_RULES}
 - contribution: from 0 to 1, this span's share of the blame for this criterion.`;
 
@@ -26,7 +26,7 @@ const criterionSchema = v.object({
 });
 const replySchema = v.object({ criteria: v.pipe(v.array(criterionSchema), v.nonEmpty()) });
 
-/** One call, which splits the rubric into criteria and shares out the blame for each that failed. */
+/** One call, which splits the rubric into criteria and shares out the blame for each failure. */
 export async function askForCriteria(reading: Reading) {
   const node = objectShape({ ...blameShape(reading.spans), contribution: { type: 'number' } });
   const criterion = objectShape({
@@ -36,7 +36,7 @@ export async function askForCriteria(reading: Reading) {
   });
   const reply = await reading.session.ask(reading.model, {
     system: SYSTEM,
-    user: `${reading.text}\n\nWhich criteria of the rubric did this run fail, and through which spans?`,
+    user: `${reading.text}\n\nWhich criteria did this run fail, and through which spans?`,
     schema: replySchema,
     jsonSchema: objectShape({ criteria: { type: 'array', items: criterion } }),
     maxOutputTokens: 1500,

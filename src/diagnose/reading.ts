@@ -20,10 +20,10 @@ const MOST_PAGES = 8;
 const MOST_SUSPECTS = 10;
 const NAMED_PER_PAGE = 4;
 
-const SHORTLIST = `You debug AI agents. The trace of one run is too long to read at once, so you are \
-given one part of it. Name at most ${NAMED_PER_PAGE} spans of this part that may have made the run \
-fall short of its rubric, the likeliest first. They will be read again with those from the other \
-parts. Name none if this part looks sound.
+const SHORTLIST = `You debug AI agents. The trace of one run is too long to read at once, so you \
+are given one part of it. Name at most ${NAMED_PER_PAGE} spans of this part that may have made the \
+run fall short of its rubric, the likeliest first. They will be read again with those from the \
+other parts. Name none if this part looks sound.
 
 ${EVIDENCE_RULE}`;
 

@@ -16,8 +16,8 @@ export interface DiagnoseOptions extends CommonOptions {
   rubric?: string;
   /** What ablation re-runs. */
   rerunner?: Extract<RerunnerChoice, { type: 'agent' | 'runner' }>;
-  /** What scores a run. Default: a runner file's `judge(trace)`, or else a model with the rubric. */
-  judge?: Extract<JudgeChoice, { type: 'rubric' | 'module' }>;
+  /** What scores a run. Default: a runner file's `judge(trace)`, or a model with the rubric. */
+  judge?: Extract<JudgeChoice, { type: 'rubric' | 'module' | 'patterns' }>;
   /** The most spans to ablate. */
   ablationBudget?: number;
   ablationPlaceholder?: Placeholder;

@@ -26,6 +26,7 @@ export function planOf(setup: Setup, { rerunner, judge }: DiagnoseOptions): Diag
   const judges = {
     runner: `judge(trace) in ${code}`,
     module: judge?.type === 'module' ? judge.file : null,
+    patterns: 'your patterns',
     model: analyst?.model.description ?? null,
   };
   return {

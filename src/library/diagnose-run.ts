@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { readIfPresent } from '../runs/files';
 import { createRun, reopenRun, updateRun, type Run } from '../runs/store';
 import { diagnosisRuns } from './diagnose-latest';
@@ -15,14 +14,16 @@ export function takeRun(opened: OpenedTrace, setup: Setup, options: DiagnoseOpti
   const settings = { ...fixed, score, ablation_budget: ablationBudget, candidates, deterministic };
   if (options.resume) {
     const fits = ({ header }: Run) =>
-      Object.entries(fixed).every(([key, value]) => isDeepStrictEqual(header.settings[key], value));
+      Object.entries(fixed).every(
+        ([key, value]) => JSON.stringify(header.settings[key]) === JSON.stringify(value),
+      );
     const earlier = diagnosisRuns(opened, options).find(fits);
     if (earlier) {
       updateRun(reopenRun(earlier), { settings });
       return earlier;
     }
     setup.warnings.push(
-      'No saved diagnosis has this trace, method, rubric, runner and judge, so a new one was started.',
+      'No saved diagnosis has this trace and these settings, so a new one was started.',
     );
   }
   const trace = identifyTrace(opened);
@@ -30,7 +31,8 @@ export function takeRun(opened: OpenedTrace, setup: Setup, options: DiagnoseOpti
 }
 
 /** What must be unchanged for saved scores to hold. The budget and candidates may differ. */
-function fixedSettings({ diagnosed, ablation, scorer, analyst }: Setup, options: DiagnoseOptions) {
+function fixedSettings(setup: Setup, options: DiagnoseOptions) {
+  const { diagnosed, ablation, scorer, analyst } = setup;
   const { method = 'all', judge, workspace = '.' } = options;
   const rerunner = ablation && options.rerunner;
   const withContent = (file: string) => {
@@ -45,7 +47,7 @@ function fixedSettings({ diagnosed, ablation, scorer, analyst }: Setup, options:
     runner: rerunner?.type === 'runner' ? withContent(rerunner.file) : undefined,
     agent: rerunner?.type === 'agent' ? rerunner.command : undefined,
     agent_model: rerunner?.type === 'agent' ? options.endpoint?.model : undefined,
-    judge: judge?.type === 'module' ? withContent(judge.file) : judge?.rubric,
+    judge: judge?.type === 'module' ? withContent(judge.file) : judge,
     judge_model: scorer === 'model' ? analyst?.model.description : undefined,
   };
 }

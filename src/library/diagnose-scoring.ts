@@ -1,81 +1,91 @@
-import path from 'node:path';
 import * as v from 'valibot';
 import type { Ablation } from '../diagnose/ablation/settings';
 import { gradeByRubric } from '../diagnose/grade';
 import type { Session } from '../diagnose/session';
 import { CulpritError } from '../errors';
-import type { Rerun } from '../findings/experiment';
+import type { ScoreRange } from '../findings/diagnosis';
+import type { Judge, Rerun } from '../findings/experiment';
+import { patternJudge } from '../rerun/judges/patterns';
 import { judgeModule, runnerFileRerunner } from '../rerun/runner-file';
 import type { DiagnoseOptions } from './diagnose-options';
 import type { Setup } from './diagnose-setup';
+import { workspaceOf } from './open';
 
-export interface Scoring extends Pick<Ablation, 'run' | 'scoreRecorded'> {
+export interface Scoring extends Pick<Ablation, 'run' | 'scoreRecorded' | 'concurrency'> {
   close(): Promise<void>;
 }
 
 /** Joins the rerunner to its judge. No process starts until one of them is used. */
 export async function openScoring(
-  { diagnosed, scorer, analyst, ablation }: Setup,
+  setup: Setup,
   options: DiagnoseOptions,
   session: Session,
 ): Promise<Scoring> {
-  const { trace, scoreRange, output: original } = diagnosed;
-  const { signal, judge, endpoint } = options;
-  const choice = ablation && options.rerunner;
-  const cwd = path.resolve(options.workspace ?? '.');
-  const shared = { trace, cwd, timeoutMs: choice?.timeoutMs };
-  const module =
-    judge?.type === 'module'
-      ? judgeModule(judge.file, { ...shared, original, scoreRange })
-      : undefined;
-  const runner =
-    choice?.type === 'runner'
-      ? runnerFileRerunner(choice.file, { ...shared, scored: scorer === 'runner' })
-      : undefined;
-  const rerunner =
-    choice?.type === 'agent'
-      ? (await import('../rerun/agent')).agentRerunner({
-          ...shared,
-          command: choice.command,
-          endpoint,
-        })
-      : runner;
+  const { diagnosed, scorer, analyst } = setup;
+  const { trace, scoreRange, output } = diagnosed;
+  const { signal } = options;
+  const judge = outputJudge(setup, options);
+  const { rerunner, runnerFile } = await rerunnerFor(setup, options);
 
   async function scoreOf(run: Pick<Rerun, 'output' | 'trace'> & { score?: number }) {
     if (scorer === 'model' && analyst) {
-      const rubric = judge?.type === 'rubric' ? judge.rubric : diagnosed.rubric;
+      const rubric = options.judge?.type === 'rubric' ? options.judge.rubric : diagnosed.rubric;
       return gradeByRubric({ ...diagnosed, rubric }, run, analyst.model, session);
     }
-    if (!module) return run.score ?? refuseMissingJudge();
-    const judgement = await module.judge(run.output, signal);
+    if (!judge) return inRange(run.score ?? refuseMissingJudge(), scoreRange);
+    const judgement = await judge.judge(run.output, signal);
     if (!judgement) throw new CulpritError('attempt', 'The judge could not judge the output.');
-    return judgement.score ?? scoreRange[judgement.outcome === 'fixed' ? 1 : 0];
+    const [lowest, highest] = scoreRange;
+    return inRange(
+      judgement.score ?? (judgement.outcome === 'fixed' ? highest : lowest),
+      scoreRange,
+    );
   }
 
   return {
+    concurrency: rerunner?.concurrency,
     async run(change, { seed, liveFrom }) {
       if (!rerunner) throw new CulpritError('usage', 'There is nothing to re-run.');
       const rerun = await rerunner.rerun(change, { at: '', seed, liveFrom, signal });
       for (const note of rerun.approximations ?? []) session.warnings.add(note);
-      const score = rerun.applied ? inRange(await scoreOf(rerun)) : null;
-      return { score, tokens: rerun.tokens ?? 0 };
+      return { score: rerun.applied ? await scoreOf(rerun) : null, tokens: rerun.tokens ?? 0 };
     },
     scoreRecorded: () =>
       session.once('recorded score', v.number(), async () => {
-        const score = scorer === 'runner' ? await runner?.scoreRecorded(signal) : undefined;
-        return { value: inRange(await scoreOf({ output: original, trace, score })), tokens: 0 };
+        const score = scorer === 'runner' ? await runnerFile?.scoreRecorded(signal) : undefined;
+        return { value: await scoreOf({ output, trace, score }), tokens: 0 };
       }),
     async close() {
-      await Promise.all([rerunner?.close?.(), module?.close()]);
+      await Promise.all([rerunner?.close?.(), judge?.close?.()]);
     },
   };
+}
 
-  function inRange(score: number): number {
-    const [lowest, highest] = scoreRange;
-    if (score >= lowest && score <= highest) return score;
-    const problem = `The judge gave ${score}, which is outside ${lowest} to ${highest}.`;
-    throw new CulpritError('usage', `${problem} Set --score-range LO,HI.`);
+function outputJudge({ diagnosed }: Setup, options: DiagnoseOptions): Judge | undefined {
+  const { judge, rerunner } = options;
+  const { output: original, scoreRange } = diagnosed;
+  if (judge?.type === 'patterns') return patternJudge(judge, original);
+  if (judge?.type !== 'module') return undefined;
+  const where = { cwd: workspaceOf(options), timeoutMs: rerunner?.timeoutMs };
+  return judgeModule(judge.file, { ...where, original, scoreRange });
+}
+
+async function rerunnerFor({ diagnosed, ablation, scorer }: Setup, options: DiagnoseOptions) {
+  const { rerunner: choice, endpoint } = options;
+  if (!choice || !ablation) return {};
+  const given = { ...choice, trace: diagnosed.trace, cwd: workspaceOf(options) };
+  if (given.type === 'agent') {
+    const { agentRerunner } = await import('../rerun/agent');
+    return { rerunner: agentRerunner({ ...given, endpoint }) };
   }
+  const runnerFile = runnerFileRerunner(given.file, { ...given, scored: scorer === 'runner' });
+  return { rerunner: runnerFile, runnerFile };
+}
+
+function inRange(score: number, [lowest, highest]: ScoreRange): number {
+  if (score >= lowest && score <= highest) return score;
+  const problem = `The judge gave ${score}, which is outside ${lowest} to ${highest}.`;
+  throw new CulpritError('usage', `${problem} Set --score-range LO,HI.`);
 }
 
 function refuseMissingJudge(): never {

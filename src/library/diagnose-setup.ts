@@ -16,7 +16,7 @@ export interface Setup {
   scoreSource: Diagnosis['score_source'];
   methods: Method[];
   /** What scores a run. Null when nothing has to be scored. */
-  scorer: 'runner' | 'module' | 'model' | null;
+  scorer: 'runner' | 'module' | 'patterns' | 'model' | null;
   analyst?: Analyst;
   ablation?: AblationSettings;
   warnings: string[];
@@ -56,7 +56,10 @@ export async function setUp(trace: Trace, options: DiagnoseOptions): Promise<Set
 }
 
 function scorerFor({ judge, rerunner }: DiagnoseOptions, ablates: boolean): Setup['scorer'] {
-  if (judge) return judge.type === 'module' ? 'module' : 'model';
+  if (judge?.type === 'patterns' && judge.goodIf === undefined) {
+    throw new CulpritError('usage', 'A score needs a sign of a right answer. Give --good-if too.');
+  }
+  if (judge) return judge.type === 'rubric' ? 'model' : judge.type;
   return ablates && rerunner?.type === 'runner' ? 'runner' : 'model';
 }
 

@@ -1,23 +1,17 @@
 import type { Diagnosis } from '../findings/diagnosis';
 import { factsOf, outlineOf, type Item, type Section } from './diagnosis-outline';
+import { fenced, inline, MARKDOWN_MARK } from './markdown';
 
 export function diagnosisMarkdown(report: Diagnosis): string {
-  const rubric = report.rubric === null ? [] : [`## Rubric\n\n${literal(report.rubric)}`];
+  const rubric = report.rubric === null ? [] : [`## Rubric\n\n${fenced(report.rubric.trim())}`];
   return [
-    `# Diagnosis of ${literal(report.trace_id)}`,
-    `**${literal(report.summary)}**`,
-    literal(factsOf(report)),
+    MARKDOWN_MARK,
+    `# Diagnosis of ${inline(report.trace_id)}`,
+    `**${inline(report.summary)}**`,
+    inline(factsOf(report)),
     ...rubric,
     ...outlineOf(report).map(sectionMarkdown),
   ].join('\n\n');
-}
-
-/** Text from a trace or a model must not become a link, an image, markup or a heading. */
-function literal(text: string): string {
-  return text
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[\\`*[\]<>|~&]|(?<![^\W_])_|^[#+-]/g, '\\$&');
 }
 
 function sectionMarkdown({ title, numbered, items }: Section): string {
@@ -26,8 +20,8 @@ function sectionMarkdown({ title, numbered, items }: Section): string {
     return numbered ? `${index + 1}.` : '-';
   };
   const lines = items.flatMap((item, index) => [
-    `${markOf(item, index)} ${literal(item.text)}`,
-    ...(item.details ?? []).map((detail) => `    - ${literal(detail)}`),
+    `${markOf(item, index)} ${inline(item.text)}`,
+    ...(item.details ?? []).map((detail) => `    - ${inline(detail)}`),
   ]);
   return [`## ${title}`, '', ...lines].join('\n');
 }

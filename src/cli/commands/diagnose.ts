@@ -1,7 +1,6 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
-import { CulpritError, messageOf } from '../../errors';
+import { CulpritError } from '../../errors';
 import { METHOD_CHOICES, PLACEHOLDERS } from '../../findings/diagnosis';
 import type { DiagnosisEvent, ScoreRange } from '../../findings/diagnosis';
 import { diagnoseTrace, diagnosisMarkdown, diagnosisText } from '../../library/diagnose';
@@ -10,6 +9,7 @@ import { openTrace } from '../../library/open';
 import type { Command, CommandContext } from '../command';
 import type { FlagValues } from '../flags';
 import { traceFileOf } from '../from-command';
+import { judgeChoice, readFlagFile, rerunnerChoice } from '../proof-flags';
 
 export const command: Command = {
   usage: 'FILE [flags]',
@@ -21,6 +21,8 @@ export const command: Command = {
     runner: { value: 'FILE', help: 'ablate with runner(trace, overrides) from this file' },
     agent: { value: 'CMD', help: 'ablate by running this command; with no FILE, record it first' },
     judge: { value: 'FILE', help: 'what scores a run: a rubric, or judge(output, original)' },
+    'good-if': { value: 'REGEX', help: 'or: an output that matches gets the best score' },
+    'bad-if': { value: 'REGEX', help: 'unless it matches this too' },
     'ablation-budget': { value: 'N', help: 'the most spans to ablate, likeliest first' },
     'ablation-placeholder': {
       value: 'null|ideal',
@@ -29,6 +31,7 @@ export const command: Command = {
     candidates: { value: 'A,B', help: 'the ids of the spans that may be ablated' },
     deterministic: { help: 'a run always comes out the same, so repeat none' },
     timeout: { value: 'SECONDS', help: 'the time limit for one re-run (default: 300)' },
+    concurrency: { value: 'N', help: 'how many runs of --agent may go at once (default: 1)' },
     'max-input-tokens': { value: 'N', help: 'the most that one prompt to the critic may take' },
     resume: { help: 'go on from the latest diagnosis with these flags' },
     'dry-run': { help: 'show what would be sent and run, and stop' },
@@ -55,15 +58,16 @@ export const command: Command = {
 };
 
 async function optionsOf({ flags, common }: CommandContext): Promise<DiagnoseOptions> {
+  const [rerunner, judge] = [rerunnerChoice(flags), judgeChoice(flags)];
   const candidates = flags.text('candidates')?.split(',');
   return {
     ...common,
     method: flags.oneOf('method', METHOD_CHOICES),
     score: flags.number('score'),
     scoreRange: rangeOf(flags),
-    rubric: await rubricOf(flags, 'rubric'),
-    rerunner: rerunnerOf(flags),
-    judge: await judgeOf(flags),
+    rubric: await rubricOf(flags.text('rubric')),
+    rerunner: rerunner?.type === 'replay' ? undefined : rerunner,
+    judge: judge?.type === 'claim' || judge?.type === 'changed' ? undefined : judge,
     ablationBudget: flags.count('ablation-budget'),
     ablationPlaceholder: flags.oneOf('ablation-placeholder', PLACEHOLDERS),
     candidates: candidates?.map((id) => id.trim()).filter((id) => id !== ''),
@@ -80,40 +84,14 @@ function rangeOf(flags: FlagValues): ScoreRange | undefined {
   return [Number(lowest), Number(highest)];
 }
 
-function rerunnerOf(flags: FlagValues): DiagnoseOptions['rerunner'] {
-  const [file, command] = [flags.text('runner'), flags.text('agent')];
-  const seconds = flags.count('timeout');
-  const timeoutMs = seconds && seconds * 1000;
-  if (file !== undefined && command !== undefined) {
-    throw new CulpritError('usage', 'Give --runner or --agent, not both.');
-  }
-  if (command !== undefined) return { type: 'agent', command, timeoutMs };
-  return file === undefined ? undefined : { type: 'runner', file: path.resolve(file), timeoutMs };
-}
-
-async function judgeOf(flags: FlagValues): Promise<DiagnoseOptions['judge']> {
-  const given = flags.text('judge') ?? '';
-  if (/\.([cm]?[jt]s|py)$/i.test(given)) return { type: 'module', file: path.resolve(given) };
-  const rubric = await rubricOf(flags, 'judge');
-  return rubric === undefined ? undefined : { type: 'rubric', rubric };
-}
-
-async function rubricOf(flags: FlagValues, flag: string): Promise<string | undefined> {
-  const given = flags.text(flag);
+async function rubricOf(given: string | undefined): Promise<string | undefined> {
   if (given === undefined) return undefined;
-  const rubric = given === '-' ? await readAll(process.stdin) : fileOrSentence(given, flag);
-  if (rubric.trim() === '') throw new CulpritError('usage', `The text for --${flag} is empty.`);
+  // A mistyped file name must not become the rubric.
+  const isSentence = /\s/.test(given) && !/\.(txt|md)$/i.test(given) && !fs.existsSync(given);
+  if (isSentence) return given;
+  const rubric = given === '-' ? await readAll(process.stdin) : readFlagFile(given);
+  if (rubric.trim() === '') throw new CulpritError('input', 'The rubric is empty.');
   return rubric;
-}
-
-/** A mistyped file name must not become the rubric. */
-function fileOrSentence(given: string, flag: string): string {
-  if (/\s/.test(given) && !/\.(txt|md)$/i.test(given) && !fs.existsSync(given)) return given;
-  try {
-    return fs.readFileSync(given, 'utf8');
-  } catch (error) {
-    throw new CulpritError('input', `Cannot read the file for --${flag}: ${messageOf(error)}`);
-  }
 }
 
 function progressLine(event: DiagnosisEvent): string | undefined {
@@ -125,7 +103,7 @@ function progressLine(event: DiagnosisEvent): string | undefined {
         ? undefined
         : `${event.method}: ${event.status}`;
     case 'rerun': {
-      const what = event.node_id === null ? 'unchanged' : `without ${event.node_id}`;
+      const what = event.node_id === null ? 'unchanged' : `${event.node_id} replaced`;
       return `  ${what}: ${event.score ?? 'no result'}`;
     }
     default:

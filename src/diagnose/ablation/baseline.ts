@@ -40,8 +40,8 @@ export async function establishBaseline(
   });
   if (!agree(given, recorded)) {
     warnings.add(
-      `The judge gives the recorded run ${shown(recorded)}, not ${shown(given)}, so re-runs do not ` +
-        "reproduce that score. Ablation compares the judge's own scores.",
+      `The judge gives the recorded run ${shown(recorded)}, not ${shown(given)}, so re-runs ` +
+        "do not reproduce that score. Ablation compares the judge's own scores.",
     );
   }
   if (agree(recorded, unchanged.score)) return { score: recorded, varies: isLive };

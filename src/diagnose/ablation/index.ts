@@ -7,6 +7,7 @@ import type { Session } from '../session';
 import { listedFirst } from '../view/slice';
 import { establishBaseline, type Baseline } from './baseline';
 import { confirm } from './confirm';
+import { inParallel } from './parallel';
 import type { Ablation, AblationSettings } from './settings';
 import { scheduleFor } from './significance';
 import { SMALLEST_CHANGE, trialsOf, type Trials } from './trials';
@@ -17,7 +18,12 @@ const REPEATS: Record<Direction, number> = { harmful: 2, load_bearing: 1 };
 const NOISY_SCREENING_RUNS = 2;
 /** With the unchanged run failing too, this many failures in a row show a broken runner. */
 const HOPELESS_FAILURES = 3;
-const UNCONFIRMED = 'Runs vary, and this change has not been confirmed by repeated runs.';
+
+interface Effect {
+  span: Span;
+  test: AblationTest;
+  direction: Direction;
+}
 
 /** A budget on a runner file caps its runs as well as its spans. */
 const mayRepeat = ({ deterministic, budget }: AblationSettings) =>
@@ -47,32 +53,28 @@ export async function ablate(
   const chosen = ordered.slice(0, ablation.budget);
   report.untested = ordered.map(({ id }) => id);
   const baseline = await establishBaseline(diagnosed, ablation, trials, session);
-  const record = (index: number, test: AblationTest) => {
-    report.tests[index] = test;
+  const announce = (test: AblationTest) =>
     session.emit({ type: 'ablated', test, done: report.tests.length, total: chosen.length });
-  };
+  const effects: Effect[] = [];
 
-  const effects: { index: number; span: Span; test: AblationTest; direction: Direction }[] = [];
-  for (const [index, span] of chosen.entries()) {
+  await inParallel(chosen, ablation.concurrency, async (span) => {
     const runs = baseline.varies && mayRepeat(ablation) ? NOISY_SCREENING_RUNS : 1;
     const test = await screen(span, runs, baseline, trials);
     const { result } = test;
     if (result === 'harmful' || result === 'load_bearing') {
-      effects.push({ index, span, test, direction: result });
+      effects.push({ span, test, direction: result });
       if (!baseline.varies && mayRepeat(ablation)) {
         baseline.varies = !(await repeats(span, test, REPEATS[result], trials));
       }
     }
-    report.untested.shift();
-    report.tests.push(test);
     // Once runs are seen to vary, no single run stands, not even an earlier one.
-    for (const effect of baseline.varies ? effects : []) {
-      Object.assign(effect.test, { result: 'undecided', problem: UNCONFIRMED });
-    }
-    record(index, test);
-    if (baseline.problem && index + 1 >= HOPELESS_FAILURES) refuseIfAllFailed(report.tests);
-  }
-  refuseIfAllFailed(report.tests);
+    if (baseline.varies) effects.forEach(withdraw);
+    report.untested.splice(report.untested.indexOf(span.id), 1);
+    report.tests.push(test);
+    announce(test);
+    if (baseline.problem && report.tests.length >= HOPELESS_FAILURES) refuseIfAllFailed(report);
+  });
+  refuseIfAllFailed(report);
   if (!baseline.varies) return;
   if (!mayRepeat(ablation)) {
     session.warnings.add('Leave out the budget to let repeated runs tell effects from noise.');
@@ -80,9 +82,16 @@ export async function ablate(
   }
   report.repeated = true;
   const schedule = scheduleFor(effects.length);
-  for (const { index, span, direction } of effects) {
-    record(index, await confirm(span, direction, trials, schedule));
-  }
+  await inParallel(effects, ablation.concurrency, async ({ span, test, direction }) => {
+    const confirmed = await confirm(span, direction, trials, schedule);
+    report.tests[report.tests.indexOf(test)] = confirmed;
+    announce(confirmed);
+  });
+}
+
+function withdraw({ test }: Effect): void {
+  test.result = 'undecided';
+  test.problem = 'Runs vary, and this change has not been confirmed by repeated runs.';
 }
 
 async function screen(span: Span, runs: number, baseline: Baseline, trials: Trials) {
@@ -113,7 +122,7 @@ async function repeats(span: Span, test: AblationTest, times: number, trials: Tr
   return true;
 }
 
-function refuseIfAllFailed(tests: AblationTest[]): void {
+function refuseIfAllFailed({ tests }: AblationReport): void {
   if (tests.length === 0 || tests.some(({ ablated }) => ablated.length > 0)) return;
   throw new CulpritError('runner', `Every ablated run failed. The first: ${tests[0]?.problem}`);
 }

@@ -29,7 +29,8 @@ function explain(test: AblationTest, { placeholder, repeated }: AblationReport):
     ? ` (means of ${test.unchanged.length} and ${test.ablated.length} runs)`
     : '';
   if (test.result === 'load_bearing') {
-    return `${action}, the score fell ${scores}${runs}. The run needs it, which does not show a fault.`;
+    const meaning = 'The run needs it, which does not show a fault.';
+    return `${action}, the score fell ${scores}${runs}. ${meaning}`;
   }
   const meaning = isIdeal ? 'The fault is here or in what led here.' : 'Its output harms the run.';
   return `${action}, the score rose ${scores}${runs}. ${meaning}`;

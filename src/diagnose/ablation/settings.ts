@@ -16,6 +16,8 @@ export interface AblationSettings {
 }
 
 export interface Ablation extends AblationSettings {
+  /** How many spans may be under test at once. */
+  concurrency?: number;
   /** Runs and scores a Change. A `CulpritError` of kind `attempt` loses this one run. */
   run(change: Change, options: { seed: number; liveFrom?: Change }): Promise<ScoredRun>;
   /** What the same judge gives the recorded run. */

@@ -12,7 +12,7 @@ export interface Schedule {
   threshold: number;
 }
 
-/** Shares the false alarms among every look at every span. The first is the earliest that can pass. */
+/** Shares the false alarms among every look at every span, from the earliest that can pass. */
 export function scheduleFor(spans: number): Schedule {
   const threshold = FALSE_ALARMS / (LOOKS * Math.max(spans, 1));
   let pairs = 1;

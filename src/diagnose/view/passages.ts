@@ -53,7 +53,8 @@ export function writePassages(trace: Trace, spans: Span[]) {
     const attached = message.attachments?.map(({ kind }) => ` (${kind} left out)`) ?? [];
     omitted.attachments += attached.length;
     const text = once(replyText(message), `in the input of ${span.id}`);
-    return `[${[message.role, message.name].filter(Boolean).join(' ')}] ${text}${attached.join('')}`;
+    const speaker = [message.role, message.name].filter(Boolean).join(' ');
+    return `[${speaker}] ${text}${attached.join('')}`;
   }
 
   function writeConversation({ request }: ModelCall, span: Span): string {

@@ -31,10 +31,7 @@ const verdictSchema = v.nullable(
 const WORSE = 0.2;
 
 /** A user's `judge(output, original)`. It keeps a process open until `close`. */
-export function judgeModule(
-  file: string,
-  options: JudgeModuleOptions,
-): Judge & { close(): Promise<void> } {
+export function judgeModule(file: string, options: JudgeModuleOptions): Judge {
   const { original, scoreRange: [lowest, highest] = [0, 1] } = options;
   const module = openUserModule(file, options);
   const where = `judge in ${module.name}`;

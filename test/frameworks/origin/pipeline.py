@@ -15,7 +15,7 @@ def run(order, overrides):
 
     count = step("count", "reason", order, lambda: 3, prompt_id="reader", step=1, optimize=True)
     price = step("price", "tool", "lamp", lambda: {"each": 40}, parent_id="count")
-    offers = step("offers", "retrieve", "lamp", lambda: [{"percent": 25}], metadata={"index": "old"})
+    offers = step("offers", "retrieve", "lamp", lambda: [{"percent": 25}], metadata={"year": 2019})
     step("audit", "guardrail", order, lambda: True)
     currency = step("currency", "tool", "shop", lambda: "EUR")
 

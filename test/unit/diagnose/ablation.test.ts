@@ -83,6 +83,15 @@ test('a judge module scores the final output, with the ideal in its place', asyn
   expect(blamed(report)).toEqual(['reply harmful 1']);
 });
 
+test('patterns score an output, but only with a sign of a right answer', async () => {
+  const { diagnose } = await project();
+  const options = { ...ablation, score: 0, ablationPlaceholder: 'ideal' };
+  const judge = { type: 'patterns', badIf: '22:40' };
+  await expect(diagnose({ ...options, judge })).rejects.toThrow('--good-if');
+  const report = await diagnose({ ...options, judge: { ...judge, goodIf: '19:10' } });
+  expect(blamed(report)).toEqual(['reply harmful 1']);
+});
+
 test('a trace with no ideal is blanked instead', async () => {
   const { diagnose } = await project({ 'trace.json': { nodes: ferry.nodes } });
   const report = await diagnose({ ...ablation, ablationPlaceholder: 'ideal' });

@@ -27,7 +27,15 @@ test('records an agent, and proves its stale tool by repeated runs', async () =>
   onTestFinished(model.close);
   const cwd = tempFolder({ 'agent.mjs': AGENT });
   const agent = ['--agent', `"${process.execPath}" agent.mjs`, '--base-url', model.url];
-  const flags = ['--method', 'ablation', '--judge', 'Gives the winter time', '--json'];
+  const flags = [
+    '--method',
+    'ablation',
+    '--rubric',
+    'Gives the winter time',
+    '--concurrency',
+    '2',
+    '--json',
+  ];
   const run = await runCli(['diagnose', ...agent, ...flags], { cwd });
   expect(run.code, run.stderr).toBe(0);
   expect(run.json()).toMatchObject({
