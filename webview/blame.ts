@@ -1,5 +1,5 @@
 // How a report shows on the spans and pieces that it names.
-import type { LocalizeReport, RootCause, Suspect } from '../src/editor/protocol';
+import type { LocalizeReport, ReportedPiece, RootCause, Suspect } from '../src/editor/protocol';
 
 /** They differ in words and in shape, so that colour is never the only sign. */
 export const STANDINGS = {
@@ -10,11 +10,15 @@ export const STANDINGS = {
 };
 export type Standing = keyof typeof STANDINGS;
 
+const LEADING_GUESSES = 3;
+
 export interface Mark {
   standing: Standing;
   rank?: number;
+  /** Drawn faintly, so that the eye goes to the cause or to the first few guesses. */
+  isMinor?: boolean;
   /** The guilty words of a confirmed cause. */
-  quote?: string;
+  piece?: ReportedPiece;
 }
 
 /** A piece's id starts with that of the piece around it. */
@@ -36,13 +40,15 @@ export function marksOf(report: LocalizeReport | undefined): Map<string, Mark> {
   const marks = new Map<string, Mark>();
   if (!report) return marks;
   for (const cause of report.root_causes) {
-    for (const { span_id, text } of cause.pieces) {
-      if (!marks.has(span_id))
-        marks.set(span_id, { standing: standingOfCause(cause), quote: text });
+    const standing = standingOfCause(cause);
+    for (const piece of cause.pieces) {
+      if (!marks.has(piece.span_id)) marks.set(piece.span_id, { standing, piece });
     }
   }
+  const leading = report.root_causes.length > 0 ? 0 : LEADING_GUESSES;
   for (const [index, suspect] of report.suspects.entries()) {
-    const mark = { standing: standingOfSuspect(suspect, report), rank: index + 1 };
+    const standing = standingOfSuspect(suspect, report);
+    const mark = { standing, rank: index + 1, isMinor: index >= leading || standing === 'cleared' };
     if (!marks.has(suspect.span_id)) marks.set(suspect.span_id, mark);
   }
   return marks;

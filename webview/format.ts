@@ -37,6 +37,15 @@ export const classes = (...names: (string | false | undefined)[]) =>
 export const shortened = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
 
+/** A piece's text, without the bullet that it has in a list. */
+export const excerpt = (text: string, length: number) =>
+  shortened(text.replace(/^[-*•] +/, ''), length);
+
+export const quoted = (text: string, length: number) => `“${excerpt(text, length)}”`;
+
+export const roughly = (value: number) =>
+  value.toLocaleString('en', { maximumSignificantDigits: 2 });
+
 export function factsOf({ kind, status, durationMs, tokens, score }: SpanSummary): string {
   return joined([
     KINDS[kind].label,

@@ -44,6 +44,7 @@ export interface Saved {
 export interface State extends Saved {
   outline?: Outline;
   spans: Map<string, SpanSummary>;
+  plumbing: Set<string>;
   /** Why the file cannot be read. */
   unreadable?: Failure;
   /** Why the last action failed. */
@@ -89,6 +90,7 @@ export const INITIAL_STATE: State = {
   sideWidth: 42,
   draft: EMPTY_DRAFT,
   spans: new Map(),
+  plumbing: new Set(),
   environment: { trusted: false },
   fitRequests: 0,
 };

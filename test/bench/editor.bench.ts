@@ -94,7 +94,7 @@ function judge(goal: string, value: number, limit: number) {
 
 try {
   for (const spans of [20, 20_000]) vscode.write(`${spans}-spans.trace.json`, runOf(spans));
-  await vscode.command('File: Refresh Explorer');
+  await vscode.command('Refresh Explorer');
   await firstPicture('20-spans.trace.json');
   const [small, large] = [await measure(20), await measure(20_000)];
   const rounded = (figures: object) =>

@@ -2,6 +2,7 @@ import type { Outline } from '../../src/editor/protocol';
 import { failureOf, request, unpack } from '../host';
 import { NEW_RUN } from '../state';
 import { ask, current, until, update } from '../store';
+import { plumbingOf } from '../views/filter';
 import { ensureIdle, rank, showInvestigation } from './investigate';
 
 export async function loadEnvironment(): Promise<void> {
@@ -34,7 +35,14 @@ async function load(trace: string | undefined): Promise<boolean> {
     const kept = (id?: string) => (id !== undefined && spans.has(id) ? id : undefined);
     const selected = kept(before.selected) ?? homeOf(outline);
     const place = { trace: outline.run.id, selected, focus: kept(before.focus) };
-    update({ ...before, ...place, outline, spans, unreadable: undefined });
+    update({
+      ...before,
+      ...place,
+      outline,
+      spans,
+      plumbing: plumbingOf(outline),
+      unreadable: undefined,
+    });
     return true;
   } catch (error) {
     update({ unreadable: failureOf(error) });

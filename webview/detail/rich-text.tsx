@@ -9,8 +9,8 @@ import { useStore } from '../store';
 
 /** Longer texts start cut short, unless something in them is marked. */
 const LONG_TEXT = 1200;
-/** Lower scores are left plain, so that shading means something. */
-const FAINTEST_SCORE = 0.25;
+/** Pieces below this share of the best score are left plain, so that shading means something. */
+const FAINTEST_SHARE = 0.25;
 const MAX_MATCHES = 200;
 
 const plain = ({ segments }: Text) => segments.map(({ text }) => text).join('');
@@ -63,6 +63,7 @@ function Stretch({ text, piece }: Segment) {
   const pointer = useStore(({ pointed }) =>
     pointed && piece?.ids.includes(pointed.piece) ? pointed : undefined,
   );
+  const best = useStore(({ report }) => report?.suspects[0]?.score || 1);
   const mark = useRef<HTMLElement>(null);
   useEffect(() => {
     if (pointer) mark.current?.scrollIntoView({ block: 'center' });
@@ -76,8 +77,8 @@ function Stretch({ text, piece }: Segment) {
       </mark>
     );
   }
-  if (!piece || piece.score < FAINTEST_SCORE) return content;
-  const strength = Math.round(piece.score ** 2 * 30);
+  if (!piece || piece.score < best * FAINTEST_SHARE) return content;
+  const strength = Math.round(Math.min(piece.score / best, 1) * 22);
   return (
     <span
       className="shaded"

@@ -2,7 +2,7 @@ import type { LocalizeReport, RootCause } from '../../src/editor/protocol';
 import { showPiece } from '../actions/investigate';
 import { pointerAtCause, standingOfCause, STANDINGS } from '../blame';
 import { Button } from '../controls';
-import { joined, shortened } from '../format';
+import { joined, quoted } from '../format';
 import { Disclosure, Icon, IconButton, Note } from '../parts';
 import { ask, attempt, useStore } from '../store';
 import { TallyLine } from './outcomes';
@@ -47,7 +47,7 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
           title="Show it in the conversation"
           onClick={() => point(id)}
         >
-          “{shortened(text, MAX_QUOTE)}”
+          {quoted(text, MAX_QUOTE)}
         </button>
       ))}
       <div className="row wrap evidence">

@@ -1,7 +1,7 @@
 import type { ProofPlan } from '../../src/editor/protocol';
 import { cancel, startProof } from '../actions/investigate';
 import { Button } from '../controls';
-import { counted, number } from '../format';
+import { counted, roughly } from '../format';
 import { Link, Note, Spinner } from '../parts';
 import type { Stage } from '../state';
 import { ask, attempt, update, useStore } from '../store';
@@ -37,7 +37,8 @@ export function PlanReview({ plan }: { plan: ProofPlan }) {
         </dd>
         <dt>Tokens</dt>
         <dd>
-          about {number(expected * tokensPerRerun)}, or {number(budget * tokensPerRerun)} at the cap
+          about {roughly(expected * tokensPerRerun)}, or {roughly(budget * tokensPerRerun)} at the
+          cap
         </dd>
       </dl>
       {plan.approximations.map((text) => (

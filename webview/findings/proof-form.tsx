@@ -37,7 +37,7 @@ export function ProofForm({ span }: { span: string }) {
         <>
           <TextField
             label="Or describe the fault"
-            placeholder="It approves a refund that came too late"
+            placeholder="One sentence: what it got wrong, or should have said"
             {...field('fault')}
           />
           {hasPatterns && hasClaim && <Note>The patterns under Advanced are used instead.</Note>}

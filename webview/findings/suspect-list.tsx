@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { LocalizeReport, Suspect } from '../../src/editor/protocol';
 import { showPiece } from '../actions/investigate';
 import { isWithin, pointerAtSuspect, standingOfSuspect, STANDINGS } from '../blame';
-import { counted, joined, shortened } from '../format';
+import { counted, joined, excerpt } from '../format';
 import { IconButton, Link } from '../parts';
 import { ask, attempt, useStore } from '../store';
 import { totalOf } from './outcomes';
@@ -41,8 +41,12 @@ function Row({
   report: LocalizeReport;
   rank: number;
 }) {
-  const { id, label, focus, score, given_to: span, without } = suspect;
+  const { id, label, focus, score, without } = suspect;
   const standing = standingOfSuspect(suspect, report);
+  // Between two of a framework's steps, a piece is easier to read where it was made.
+  const span = useStore(({ spans }) =>
+    spans.get(suspect.given_to)?.kind === 'llm' ? suspect.given_to : suspect.span_id,
+  );
   const isPointed = useStore(({ pointed }) => isWithin(pointed?.piece ?? '', id));
   const reruns = totalOf(without);
   const verdict = joined([
@@ -66,8 +70,8 @@ function Row({
             title={`Score ${score.toFixed(2)}: a guess, not evidence`}
           />
         </span>
-        <span className="line excerpt" title={shortened(focus.text, 400)}>
-          {shortened(focus.text, 200)}
+        <span className="line excerpt" title={excerpt(focus.text, 400)}>
+          {excerpt(focus.text, 200)}
         </span>
       </button>
       <IconButton

@@ -7,6 +7,7 @@ import { update, useStore } from '../store';
 export function StatusLine({ outline }: { outline: Outline }) {
   const { run, durationMs, format, warnings } = outline;
   const focused = useStore(({ spans, focus }) => (focus === undefined ? focus : spans.get(focus)));
+  const plumbing = useStore((state) => (state.showPlumbing ? 0 : state.plumbing.size));
   const [showsWarnings, setShowsWarnings] = useState(false);
   const facts = joined([
     counted(run.spans, 'span'),
@@ -28,7 +29,12 @@ export function StatusLine({ outline }: { outline: Outline }) {
         </section>
       )}
       <div className="row">
-        <span className="muted line">{facts}</span>
+        <span className="muted line rest">{facts}</span>
+        {!focused && plumbing > 0 && (
+          <Link onClick={() => update({ showPlumbing: true })}>
+            Show {counted(plumbing, 'plumbing span')}
+          </Link>
+        )}
         {focused && (
           <span className="line">
             Only what fed {focused.name} ·{' '}

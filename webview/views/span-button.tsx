@@ -24,7 +24,7 @@ export function SpanButton({ span, className, children }: SpanButtonProps) {
   const isHit = useStore((state) => state.hits?.includes(id));
   const isOnPath = useStore((state) => state.pointed?.path.includes(id));
   const { mark, isWrong, hasReport } = useMarks(id);
-  const isAside = hasReport && !isWrong && !isOnPath && (!mark || mark.standing === 'cleared');
+  const isAside = hasReport && !isWrong && !isOnPath && (!mark || mark.isMinor);
   const menu = { webviewSection: 'span', span: id, preventDefaultContextMenuItems: true };
   const select = () => update({ selected: id });
   return (
@@ -32,7 +32,7 @@ export function SpanButton({ span, className, children }: SpanButtonProps) {
       className={classes(
         'span',
         className,
-        mark && `is-${mark.standing}`,
+        mark && !mark.isMinor && `is-${mark.standing}`,
         isWrong && 'is-wrong',
         isAside && 'is-aside',
         isHit && 'is-hit',
@@ -66,9 +66,9 @@ export function SpanIcon({ span: { kind, status } }: { span: SpanSummary }) {
 const labelOf = ({ standing, rank }: Mark) =>
   rank === undefined ? STANDINGS[standing].label : `#${rank} ${STANDINGS[standing].label}`;
 
-export function Tag({ mark }: { mark: Mark }) {
+function Tag({ mark }: { mark: Mark }) {
   return (
-    <span className={`tag ${mark.standing}`}>
+    <span className={classes('tag', mark.standing, mark.isMinor && 'minor')}>
       {mark.rank === undefined && <Icon name={STANDINGS[mark.standing].icon} />}
       {labelOf(mark)}
     </span>
@@ -79,7 +79,7 @@ export function SpanTags({ id }: { id: string }) {
   const { mark, isWrong } = useMarks(id);
   return (
     <span className="tags">
-      {mark && !(isWrong && mark.standing === 'cleared') && <Tag mark={mark} />}
+      {mark && !(isWrong && mark.isMinor) && <Tag mark={mark} />}
       {isWrong && (
         <span className="tag wrong">
           <Icon name="close" />

@@ -1,9 +1,9 @@
 import type { SpanSummary } from '../../src/editor/protocol';
-import { counted, factsOf, joined } from '../format';
+import { counted, factsOf, joined, quoted } from '../format';
 import { SpanButton, SpanIcon, SpanTags, useMarks } from './span-button';
 
 export function SpanCard({ span, folded }: { span: SpanSummary; folded?: number }) {
-  const quote = useMarks(span.id).mark?.quote;
+  const guilty = useMarks(span.id).mark?.piece;
   return (
     <SpanButton span={span} className="card">
       <SpanTags id={span.id} />
@@ -12,10 +12,10 @@ export function SpanCard({ span, folded }: { span: SpanSummary; folded?: number 
         <span className="line">{span.name}</span>
       </span>
       <span className="preview line">
-        {quote === undefined ? span.preview || <i>No content recorded</i> : `“${quote}”`}
+        {guilty ? quoted(guilty.text, 120) : span.preview || <i>No content recorded</i>}
       </span>
       <span className="facts line">
-        {joined([folded !== undefined && counted(folded, 'span'), factsOf(span)])}
+        {guilty?.label ?? joined([folded !== undefined && counted(folded, 'span'), factsOf(span)])}
       </span>
     </SpanButton>
   );

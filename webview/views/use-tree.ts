@@ -2,7 +2,7 @@ import { useEffect, useMemo } from 'react';
 import type { Outline } from '../../src/editor/protocol';
 import { marksOf } from '../blame';
 import { current, update, useStore } from '../store';
-import { plumbingOf, upstreamOf } from './filter';
+import { upstreamOf } from './filter';
 import { ancestorsOf, type Item, type Tree } from './tree';
 
 /** Which spans the filters leave, and the suspects that neither plumbing nor a fold may hide. */
@@ -10,7 +10,7 @@ export function useShown(outline: Outline) {
   const report = useStore((state) => state.report);
   const focus = useStore((state) => state.focus);
   const showPlumbing = useStore((state) => state.showPlumbing);
-  const plumbing = useMemo(() => plumbingOf(outline), [outline]);
+  const plumbing = useStore((state) => state.plumbing);
   const fed = useMemo(
     () => (focus === undefined ? focus : upstreamOf(outline, focus)),
     [outline, focus],

@@ -4,6 +4,8 @@ const INDENT = '  ';
 /** Deeper levels would push the text out of sight. */
 const MAX_DEPTH = 12;
 
+const ONE_LINE = 56;
+
 export function isJsonText(text: string): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
   try {
@@ -29,7 +31,9 @@ export function decodeEscapes(json: string): string {
 export function layOutJson(segments: Segment[]): Segment[] {
   let depth = 0;
   let inString = false;
-  const lineBreak = () => `\n${INDENT.repeat(Math.min(Math.max(depth, 0), MAX_DEPTH))}`;
+  const isShort = segments.reduce((length, { text }) => length + text.length, 0) <= ONE_LINE;
+  const lineBreak = () =>
+    isShort ? ' ' : `\n${INDENT.repeat(Math.min(Math.max(depth, 0), MAX_DEPTH))}`;
 
   function layOut(token: string): string {
     if (token === '"') inString = !inString;

@@ -31,7 +31,7 @@ test('other JSON stays text until it is opened as a trace', async () => {
   await expectCount(editor.locator('.card'), 3);
   await vscode.closeAll();
 
-  await vscode.command('File: Refresh Explorer');
+  await vscode.command('Refresh Explorer');
   await vscode.command('File: Focus on Files Explorer');
   await vscode.chooseFromMenu(page.getByRole('treeitem', { name: 'export.json' }), 'Open as Trace');
   await expectCount(editor.locator('.card'), 3);

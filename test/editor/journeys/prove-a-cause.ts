@@ -59,7 +59,7 @@ test('from a trace file to a proven cause, its source line, and back', async () 
     await vscode.screenshot(`proven-${theme}`);
   }
   if (process.env.CULPRIT_README_PICTURE) {
-    await vscode.command('View: Close Primary Side Bar');
+    await vscode.command('View: Toggle Primary Side Bar Visibility');
     await eventually(() =>
       editor.locator('body').evaluate((body) => body.clientWidth),
     ).toBeGreaterThan(1300);

@@ -86,6 +86,7 @@ export async function startCodeServer({ trusted = true, extensions = [] }: Serve
   const server = spawn(node, [...args, ...flags.split(' '), ...trust], { env, detached: true });
   const kill = () => server.exitCode ?? process.kill(-Number(server.pid), 'SIGKILL');
   process.once('exit', kill);
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
   const url = await new Promise<string>((resolve, reject) => {
     let output = '';
     const read = (chunk: Buffer) => {

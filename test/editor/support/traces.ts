@@ -120,3 +120,28 @@ export const HARBOUR = otlp([
   { id: 'parser', parent: 'chain', name: 'OutputParser', kind: 'CHAIN', at: [3710, 3712] },
   { id: 'route', parent: 'harbour', name: 'route_next', kind: 'CHAIN', at: [3910, 3912] },
 ]);
+
+export const STALE_HOURS = 'The shop is closed on Mondays.';
+
+export const bakery = (question = 'Are you open on Monday?') => ({
+  model: 'baker',
+  messages: [
+    {
+      role: 'system',
+      content: `You answer for a bakery. Be brief. ${STALE_HOURS} Rye sells out early. Cards are welcome.`,
+    },
+    { role: 'user', content: question },
+    { role: 'assistant', content: 'Closed that day, sorry.' },
+  ],
+});
+
+/** A script that plays both the bakery's model and the judge of its answers. */
+export function bakeryModel(prompt: string) {
+  const judged = prompt.split('<new_output')[1];
+  if (judged === undefined)
+    return prompt.includes(STALE_HOURS) ? 'Closed that day, sorry.' : 'Yes, from seven.';
+  return JSON.stringify({
+    reason: '',
+    verdict: judged.includes('Closed') ? 'same_fault' : 'corrected',
+  });
+}

@@ -81,15 +81,11 @@ export function workbenchOn(page: Page, server: CodeServer) {
     command,
     write,
     chooseFromMenu,
-    /** Until the extension is known, a trace would open as text. */
+    /** Until the extension host runs, a trace would open as text. */
     async ready() {
       await page.locator('.monaco-workbench .statusbar').waitFor();
-      await retry(async () => {
-        await openPalette();
-        await picker.locator('input[type=text]').fill('>Culprit: Show Log', { timeout: 3000 });
-        await picker.getByText('Culprit: Show Log', { exact: true }).waitFor({ timeout: 3000 });
-      });
-      await page.keyboard.press('Escape');
+      await command('Culprit: Show Log');
+      await page.locator('.part.panel').getByRole('button', { name: 'Hide Panel' }).click();
     },
     /** Opens a file of the workspace in its default editor, writing it first if given content. */
     async open(name: string, content?: unknown) {
@@ -121,7 +117,7 @@ export function workbenchOn(page: Page, server: CodeServer) {
 }
 
 async function retry(attempt: () => Promise<void>) {
-  const deadline = Date.now() + 2 * PATIENCE_MS;
+  const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     try {
       return await attempt();

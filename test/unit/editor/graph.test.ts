@@ -4,6 +4,7 @@ import type { Outline, SpanSummary } from '../../../src/editor/protocol';
 import { plumbingOf, upstreamOf } from '../../../webview/views/filter';
 import { elkGraphOf, layoutFrom } from '../../../webview/views/graph/layout';
 import { boxesBySpan, linksOf, skeletonOf } from '../../../webview/views/graph/links';
+import { untangled } from '../../../webview/views/graph/untangle';
 import { openAtFirst, visibleBoxes } from '../../../webview/views/graph/visible';
 import { buildTree, withStretches } from '../../../webview/views/tree';
 
@@ -21,7 +22,12 @@ function outlineOf(spans: SpanSummary[], edges: string[] = []) {
 
 function draw(outline: Outline, { pinned = [] as string[], folded = [] as string[] } = {}) {
   const plumbing = plumbingOf(outline);
-  const tree = withStretches(buildTree(outline.spans, (id) => !plumbing.has(id)));
+  const tree = withStretches(
+    untangled(
+      buildTree(outline.spans, (id) => !plumbing.has(id)),
+      outline.edges,
+    ),
+  );
   const open = openAtFirst(tree);
   const boxes = visibleBoxes(
     tree,
@@ -99,6 +105,17 @@ test('plumbing is bridged, but a step that failed or brought in context stays', 
 
 test('a folded agent takes over the edges of its steps', () => {
   expect(draw(PIPELINE, { folded: ['agent'] }).links).toEqual(['agent data mail']);
+});
+
+test('model calls recorded beside their agent are drawn in line with its tools', () => {
+  const spans = [
+    span('agent', 'agent'),
+    span('plan', 'llm'),
+    span('tool', 'tool', 'agent'),
+    span('answer', 'llm'),
+  ];
+  const { links } = draw(outlineOf(spans, ['plan!tool', 'tool>answer']));
+  expect(links).toEqual(['agent order plan', 'plan control tool', 'tool data answer']);
 });
 
 test('what fed a span includes the spans around it, and nothing later', () => {

@@ -28,7 +28,7 @@ export function Edges({ scene }: { scene: Scene }) {
           <marker
             id="arrow"
             viewBox="0 0 8 8"
-            refX="7"
+            refX="9"
             refY="4"
             markerWidth="8"
             markerHeight="8"

@@ -117,7 +117,8 @@ function GraphMap() {
   const lookOf = ({ id, data: { box } }: BoxNode) => {
     if (box.children.length > 0) return 'map-frame';
     const isWrong = id === report?.trigger.span_id || box.item.span?.status === 'error';
-    return `map-${marks.get(id)?.standing ?? (isWrong ? 'proven' : 'card')}`;
+    const mark = marks.get(id);
+    return `map-${mark && !mark.isMinor ? mark.standing : isWrong ? 'proven' : 'card'}`;
   };
   return (
     <MiniMap

@@ -37,7 +37,7 @@ const ROOT = {
   'elk.json.edgeCoords': 'ROOT',
 };
 
-const FRAME = { ...EVERY_LEVEL, 'elk.padding': '[top=48,left=16,bottom=16,right=16]' };
+const FRAME = { ...EVERY_LEVEL, 'elk.padding': '[top=48,left=32,bottom=16,right=32]' };
 
 /** Boxes and links go by their index, so equal shapes give equal questions. */
 export function elkGraphOf(boxes: Box[], skeleton: Link[]): ElkNode {

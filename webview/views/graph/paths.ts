@@ -2,7 +2,7 @@ import type { ElkPoint } from 'elkjs/lib/elk-api';
 import type { Place } from './layout';
 
 const CORNER_RADIUS = 8;
-const DETOUR_MARGIN = 26;
+const DETOUR_MARGIN = 20;
 
 /** An SVG path through the points, with rounded corners. */
 export function roundedPath(points: ElkPoint[]): string {
@@ -28,7 +28,7 @@ export function detour(from: Place, to: Place, cards: Place[], lane = 0): ElkPoi
   ];
   const [top, bottom] = [Math.min(startY, endY), Math.max(startY, endY)];
   const between = [from, to, ...cards.filter(({ y, height }) => y < bottom && y + height > top)];
-  const margin = DETOUR_MARGIN + lane * 8;
+  const margin = DETOUR_MARGIN + lane * 5;
   const left = Math.min(...between.map(({ x }) => x)) - margin;
   const right = Math.max(...between.map(({ x, width }) => x + width)) + margin;
   const goesLeft =

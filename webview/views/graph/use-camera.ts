@@ -8,7 +8,7 @@ import type { Scene } from './use-scene';
 /** Below this, cards cannot be read. */
 const READABLE_ZOOM = 0.72;
 const START_ZOOM = 0.85;
-const MARGIN = { x: 44, y: 16 };
+const MARGIN = { x: 28, y: 16 };
 
 interface Screen {
   width: number;

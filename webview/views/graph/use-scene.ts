@@ -6,6 +6,7 @@ import { buildTree, type Item, withStretches } from '../tree';
 import { useFolds, useShown } from '../use-tree';
 import { elkGraphOf, type Layout, layoutFrom } from './layout';
 import { boxesBySpan, type Link, linksOf, skeletonOf } from './links';
+import { untangled } from './untangle';
 import { type Box, openAtFirst, visibleBoxes } from './visible';
 
 export interface Scene extends Layout {
@@ -33,7 +34,10 @@ function layOut(graph: ElkNode): Promise<ElkNode> {
 /** The graph as it should be drawn. The last one stays until the next has been laid out. */
 export function useScene(outline: Outline): { scene?: Scene; problem?: string } {
   const { isShown, pinned } = useShown(outline);
-  const tree = useMemo(() => withStretches(buildTree(outline.spans, isShown)), [outline, isShown]);
+  const tree = useMemo(
+    () => withStretches(untangled(buildTree(outline.spans, isShown), outline.edges)),
+    [outline, isShown],
+  );
   const byDefault = useMemo(() => {
     const open = openAtFirst(tree);
     return (item: Item) => open.has(item);

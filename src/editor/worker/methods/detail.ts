@@ -3,7 +3,7 @@ import { type Message, replyText } from '../../../trace/conversation';
 import { definitionText } from '../../../trace/definition-parts';
 import { asText, type Json } from '../../../trace/json';
 import type { ModelCall, Span, Trace } from '../../../trace/model';
-import { piecesOf } from '../../../trace/pieces';
+import { outputPieces, piecesOf } from '../../../trace/pieces';
 import type { CallView, MessageView } from '../../views';
 import { requireSpan } from '../../../trace/lookup';
 import type { JobHandler } from '../jobs';
@@ -17,7 +17,10 @@ export const detail: JobHandler<'detail'> = async (params, { opened, options }) 
     params.scoredFor === undefined
       ? { pieces: piecesOf(opened.trace, span), scores: {} }
       : await scoredPieces(opened, id, { ...options, at: params.scoredFor });
-  const shading = shadingOf(pieces, (piece) => scores[piece] ?? 0);
+  const shading = shadingOf(
+    call ? pieces : [...pieces, ...outputPieces(span)],
+    (piece) => scores[piece] ?? 0,
+  );
   const body = (value: Json) =>
     asText(value) === '' ? undefined : richText(asText(value), shading);
   return {
