@@ -1,11 +1,12 @@
-import { CulpritError } from '../errors';
 import { findEdits } from '../source/edits/edits-since';
 import type { SourceEdit, SourceEdits } from '../source/edits/edits-since';
 import { takeSnapshot } from '../source/edits/snapshot';
 import type { SourceSnapshot } from '../source/edits/snapshot';
 import { fileReader } from '../source/workspace';
+import { requireSpan } from '../trace/lookup';
+import { workspaceOf } from './open';
 import type { OpenedTrace } from './open';
-import { rootOf, sourceWorkspace } from './source-workspace';
+import { sourceWorkspace } from './source-workspace';
 import type { SourceOptions } from './source-workspace';
 
 export { sourceSnapshotSchema } from '../source/edits/snapshot';
@@ -20,13 +21,12 @@ export async function snapshotSources(
   at: string,
   options: SourceOptions = {},
 ): Promise<SourceSnapshot> {
-  const span = opened.trace.spans.find(({ id }) => id === at);
-  if (!span) throw new CulpritError('usage', `The trace has no span "${at}".`);
-  const request = span.call?.request ?? { messages: [], tools: [], parameters: {} };
+  const { call } = requireSpan(opened.trace, at);
+  const request = call?.request ?? { messages: [], tools: [], parameters: {} };
   return takeSnapshot(await sourceWorkspace(opened.file, options), request, options.signal);
 }
 
 /** What the source now says differently. It reads only the snapshot's own files. */
 export function editsSince(snapshot: SourceSnapshot, options: SourceOptions = {}): SourceEdits {
-  return findEdits(snapshot, { textOf: fileReader({ ...options, root: rootOf(options) }) });
+  return findEdits(snapshot, { textOf: fileReader({ ...options, root: workspaceOf(options) }) });
 }

@@ -1,6 +1,7 @@
-import path from 'node:path';
+import { parseTraceText } from '../formats/read';
+import { MARKDOWN_MARK } from '../runs/markdown';
 import { openWorkspace } from '../source/workspace';
-import { runDirOf } from './open';
+import { runDirOf, workspaceOf } from './open';
 import type { CommonOptions } from './options';
 
 export interface SourceOptions extends Pick<CommonOptions, 'workspace' | 'runDir' | 'signal'> {
@@ -16,16 +17,23 @@ export interface SourceOptions extends Pick<CommonOptions, 'workspace' | 'runDir
 const DATA_FILE = /\.(jsonl?|ndjson|txt|out)$/i;
 const TRACE_NAME = /\.traces?\.\w+$/i;
 const RECORD_FIELD =
-  /"(?:resource_?spans|span_?id|trace_?id|dotted_order|root_causes|culprits|culprit_case|finish_reason|tool_call_id|tool_use_id)"\s*:|"role"\s*:\s*"assistant"/i;
+  /"(?:resource_?spans|span_?id|trace_?id|dotted_order|root_causes|culprits|culprit_case|old_output|finish_reason|tool_call_id|tool_use_id)"\s*:/i;
 
+/** Traces, reports and regression cases. A list of messages with no reply is a prompt. */
 function isRecord(file: string, text: string): boolean {
-  return TRACE_NAME.test(file) || (DATA_FILE.test(file) && RECORD_FIELD.test(text));
+  if (TRACE_NAME.test(file) || text.startsWith(MARKDOWN_MARK)) return true;
+  if (!DATA_FILE.test(file)) return false;
+  if (RECORD_FIELD.test(text)) return true;
+  try {
+    const spans = parseTraceText(text).traces.flatMap((trace) => trace.spans);
+    return spans.some(({ call, output }) => (call ? call.reply : output));
+  } catch {
+    return false;
+  }
 }
-
-export const rootOf = (options: SourceOptions) => path.resolve(options.workspace ?? '.');
 
 /** The workspace without its traces and saved runs, which quote the source but are none. */
 export function sourceWorkspace(traceFile: string, options: SourceOptions) {
   const excluded = [traceFile, runDirOf(options)];
-  return openWorkspace({ ...options, root: rootOf(options), excluded, isRecord });
+  return openWorkspace({ ...options, root: workspaceOf(options), excluded, isRecord });
 }

@@ -1,4 +1,3 @@
-import { CulpritError } from '../errors';
 import type { FixType } from '../findings/finding';
 import { toMatch } from '../source/files/source-file';
 import type { SourceMatch } from '../source/files/source-file';
@@ -6,6 +5,7 @@ import { textLead, toolLead } from '../source/leads';
 import type { Lead, Scope } from '../source/leads';
 import { pieceLeads, spanLeads } from '../source/locate';
 import type { PieceQuery } from '../source/locate';
+import { requireSpan } from '../trace/lookup';
 import type { OpenedTrace } from './open';
 import { sourceWorkspace } from './source-workspace';
 import type { SourceOptions } from './source-workspace';
@@ -58,12 +58,7 @@ function leadsFor(scope: Scope, query: SourceQuery): Lead[] {
   if ('text' in query) return [textLead(scope, query.text)];
   if ('tool' in query) return [toolLead(scope, query.tool, 'schema')];
   if ('piece' in query) return pieceLeads(scope, query.piece, query.fixType);
-  const span = scope.trace.spans.find(({ id }) => id === query.span);
-  if (span) return spanLeads(scope, span, query.fixType);
-  throw new CulpritError(
-    'usage',
-    `The trace has no span "${query.span}". "culprit inspect" lists the ids.`,
-  );
+  return spanLeads(scope, requireSpan(scope.trace, query.span), query.fixType);
 }
 
 function absence(query: SourceQuery): string {

@@ -9,7 +9,10 @@ import type { Run } from '../../runs/store';
  * clone, copy or archive can carry those, so a run that someone else wrote never has a valid one.
  */
 function sealOf({ folder, header }: Run): string | undefined {
-  const anchor = fs.lstatSync(path.join(folder, 'seal-anchor'), { bigint: true, throwIfNoEntry: false });
+  const anchor = fs.lstatSync(path.join(folder, 'seal-anchor'), {
+    bigint: true,
+    throwIfNoEntry: false,
+  });
   if (!anchor?.isFile()) return undefined;
   const { rerunner, judge, workspace } = header.settings;
   const sealed = [`${anchor.ino} ${anchor.ctimeNs}`, rerunner, judge, workspace];

@@ -9,6 +9,7 @@ import { currentOf } from './current';
 import type { Current } from './current';
 import { diffTokens } from './diff';
 import type { Hunk } from './diff';
+import { hasMoved } from './landmarks';
 import type { SourceSnapshot, Writer } from './snapshot';
 import { applySplices, spliceFor } from './splice';
 import type { Splice } from './splice';
@@ -27,7 +28,7 @@ export interface SourceEdits {
   /** Turns the recorded request into the one that the source would send now. */
   change: Change;
   edits: SourceEdit[];
-  /** Changes to the source that `change` leaves out, as sentences for the user. */
+  /** Changes to the source that cannot be followed. With any, `change` is not all that changed. */
   problems: string[];
 }
 
@@ -89,7 +90,7 @@ function inOrder(replacements: Replacement[]): Replacement[] {
 
 function splicesOf(
   { texts }: SourceSnapshot,
-  { template, wrote }: Writer,
+  { template, wrote, landmarks }: Writer,
   file: SourceFile,
   current: Current,
   report: (problem: string) => void,
@@ -98,6 +99,18 @@ function splicesOf(
   const tokens = templateTokens(template);
   const edited = { template: current.text, tokens: templateTokens(current.text) };
   const hunks = diffTokens(tokens, edited.tokens);
+  const removed = hunks.map(({ old }) =>
+    tokens
+      .slice(old.start, old.end)
+      .map(({ text }) => text)
+      .join(' '),
+  );
+  if (hasMoved(file, current.template, removed.join('\n'), landmarks)) {
+    report(
+      'its text has moved to another string, and only the agent can tell whether that is sent',
+    );
+    return [];
+  }
   return wrote.flatMap(({ text: index, sentences }) => {
     const sent = texts[index] ?? '';
     return align(template, tokens, sent, sentences).flatMap((alignment) =>

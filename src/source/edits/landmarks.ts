@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Range } from '../../trace/sentences';
 import type { SourceFile } from '../files/source-file';
+import { keyOf } from '../match/letters';
 import type { Template } from '../templates/template';
 
 /** The source around a template, as digests, so that neighbouring secrets are never saved. */
@@ -12,11 +13,14 @@ export interface Landmarks {
   seam: string;
   /** Of the other templates that could be taken for it. */
   rivals: string[];
+  /** Of the other templates that already shared a sentence with it. */
+  twins: string[];
 }
 
 const LENGTHS = [3, 8, 20, 48];
 const SEAM = 30;
 const NEIGHBOURS = 3;
+const SHORTEST_SENTENCE = 12;
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
 const codeBefore = (text: string, at: number) =>
@@ -44,7 +48,35 @@ function similarity(words: Set<string>, other: string, isExcerpt: boolean): numb
   return (2 * shared) / (words.size + (isExcerpt ? words.size : others.size) || 1);
 }
 
-export function landmarksOf(file: SourceFile, template: Template): Landmarks {
+const digestsOf = (templates: Template[]) => [
+  ...new Set(templates.map(({ text }) => digest(text))),
+];
+
+/** The file's other templates that hold a telling sentence of this text. */
+function sharingSentences(file: SourceFile, own: Template, text: string): Template[] {
+  if (own.kind === 'raw') return [];
+  const keys = text
+    .split(/[.!?\n\uE000-\uE002]/)
+    .map(keyOf)
+    .filter(({ length }) => length >= SHORTEST_SENTENCE);
+  return file.segments
+    .filter(({ template }) => template !== own && template.kind !== 'raw')
+    .filter((segment) => keys.some((key) => segment.key.includes(key)))
+    .map(({ template }) => template);
+}
+
+/** Whether text that left a template has turned up in another, as when it is made a constant. */
+export function hasMoved(
+  file: SourceFile,
+  from: Template,
+  text: string,
+  { twins }: Landmarks,
+): boolean {
+  return digestsOf(sharingSentences(file, from, text)).some((other) => !twins.includes(other));
+}
+
+/** `saved` is the part of the template's text that is kept. */
+export function landmarksOf(file: SourceFile, template: Template, saved: string): Landmarks {
   const text = template.within?.text ?? file.text;
   const lines = {
     start: text.lastIndexOf('\n', template.start) + 1,
@@ -61,7 +93,8 @@ export function landmarksOf(file: SourceFile, template: Template): Landmarks {
   return {
     ...sidesOf(file, template),
     seam: seamOf(text, lines),
-    rivals: [...new Set(rivals.map((rival) => digest(rival.text)))],
+    rivals: digestsOf(rivals),
+    twins: digestsOf(sharingSentences(file, template, saved)),
   };
 }
 

@@ -22,7 +22,13 @@ const writerSchema = v.object({
   cut_start: v.optional(v.boolean()),
   cut_end: v.optional(v.boolean()),
   raw: v.optional(v.boolean()),
-  landmarks: v.object({ before: digests, after: digests, seam: v.string(), rivals: digests }),
+  landmarks: v.object({
+    before: digests,
+    after: digests,
+    seam: v.string(),
+    rivals: digests,
+    twins: digests,
+  }),
   /** Which sentences of which of the snapshot's texts it wrote. */
   wrote: v.array(v.object({ text: index, sentences: v.array(index) })),
 });
@@ -81,7 +87,7 @@ function writerOf(file: SourceFile, template: Template, uses: UseInText[]): Writ
     ...(start > 0 && { cut_start: true }),
     ...(end < text.length && { cut_end: true }),
     ...(template.kind === 'raw' && { raw: true }),
-    landmarks: landmarksOf(file, template),
+    landmarks: landmarksOf(file, template, text.slice(start, end)),
     wrote,
   };
 }

@@ -225,6 +225,11 @@ test.each([
     /involves \{fee\}/,
   ],
   [
+    'a sentence made a constant',
+    (text: string) => `END = "Answer in one line."\n${text.replace('Answer in one line.', '')}`,
+    /has moved/,
+  ],
+  [
     'a file rewritten beyond recognition',
     () => 'x = load()\ny = "Something else."',
     /no longer be found/,

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import vm from 'node:vm';
 import { expect, test } from 'vitest';
 import { snapshotSources } from '../../../src/library/source-edits';
-import { proposeEdit } from '../../../src/source/edits/propose';
+import { proposeEdit, withEdits } from '../../../src/source/edits/propose';
 import { project } from '../source/look-up';
 
 const OLD = 'Waive the fine of Ada King at once.';
@@ -14,7 +14,8 @@ async function proposed(file: string, source: string, text: string) {
   const snapshot = await snapshotSources(opened, 'call', { workspace });
   const start = SENT.indexOf(OLD);
   const rewording = { sent: 0, start, end: start + OLD.length, text };
-  return proposeEdit(snapshot, rewording, { textOf: () => source });
+  const edit = proposeEdit(snapshot, rewording, { textOf: () => source });
+  return edit && { edit, edited: withEdits([edit], () => source)[file] };
 }
 
 const python = (code: string) =>

@@ -1,0 +1,41 @@
+import type { RerunRecord } from '../../findings/localize-report';
+import type { JudgeFunction, RerunFunction } from '../localize-options';
+import type { CommonOptions, JudgeChoice, RerunnerChoice } from '../options';
+import type { SourceEdit, SourceSnapshot } from '../source-edits';
+import type { SourceOptions } from '../source-workspace';
+
+/** What a verification will use and may cost, known before anything is sent or run. */
+export interface VerifyPlan {
+  /** The model and endpoint, command or file that will run. */
+  rerunner: string;
+  judge: string;
+  /** Where commands run. */
+  workspace: string;
+  budget: number;
+  edits: SourceEdit[];
+  /** Changes to the source that a replay cannot follow. */
+  problems: string[];
+  /** The code that will run on the word of a file that someone else may have written. */
+  needsConsent: string[];
+}
+
+export type VerifyEvent =
+  | { type: 'plan'; plan: VerifyPlan }
+  | { type: 'rerun'; record: RerunRecord; reruns: number; budget: number };
+
+/** What is left out comes from the trace's latest localize run, or from the regression case. */
+export interface VerifyOptions extends CommonOptions, SourceOptions {
+  /** The id of the localize run to go by. */
+  run?: string;
+  /** The id of the wrong model call. */
+  at?: string;
+  rerunner?: RerunnerChoice | RerunFunction;
+  judge?: JudgeChoice | JudgeFunction;
+  /** The source as it was before the edit. With no saved run, git's last commit stands in. */
+  sources?: SourceSnapshot;
+  deterministic?: boolean;
+  budget?: number;
+  /** Asked when the plan's `needsConsent` is not empty. Without a yes, nothing runs. */
+  consent?: (plan: VerifyPlan) => boolean | Promise<boolean>;
+  onEvent?: (event: VerifyEvent) => void;
+}

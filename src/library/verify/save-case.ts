@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { CulpritError } from '../../errors';
+import { maskSecrets } from '../../model/secrets';
+import { saving, writeAtomically } from '../../runs/files';
+import type { ModelCall } from '../../trace/model';
+import { recordedOutput } from '../judge';
+import type { OpenedTrace } from '../open';
+import { openFailure, subjectOf } from './failure';
+import type { VerifyOptions } from './options';
+import { CASE_VERSION, caseSchema, readCase } from './read-case';
+import type { RegressionCase } from './read-case';
+
+const SECRET_FIELD = /key$|secret|password|authorization|token$|headers$/i;
+
+const relative = (from: string, to: string) =>
+  path.relative(from, path.resolve(from, to)).replaceAll(path.sep, '/') || '.';
+
+/** Writes a file that `verify` can run wherever the workspace is checked out. Nothing is re-run. */
+export async function saveRegressionCase(
+  subject: string | OpenedTrace,
+  file: string,
+  options: VerifyOptions = {},
+): Promise<{ file: string; warnings: string[] }> {
+  const failure = await openFailure(subject, options);
+  const { rerunner, judge, workspace, at } = failure;
+  if (typeof rerunner === 'function' || typeof judge === 'function') {
+    throw new CulpritError(
+      'usage',
+      'A case cannot hold a function. Use a runner file or a judge module.',
+    );
+  }
+  if (fs.existsSync(file) && !readCase(file)) {
+    throw new CulpritError(
+      'usage',
+      `${file} exists and is not a regression case. Choose another name.`,
+    );
+  }
+  const folder = path.dirname(path.resolve(file));
+  const portable = <Choice extends object>(choice: Choice) =>
+    'file' in choice && typeof choice.file === 'string'
+      ? { ...choice, file: relative(workspace, choice.file) }
+      : choice;
+  const saved: RegressionCase = v.parse(caseSchema, {
+    culprit_case: CASE_VERSION,
+    workspace: relative(folder, workspace),
+    rerunner: portable(rerunner),
+    judge: portable(judge),
+    model: failure.model,
+    deterministic: failure.deterministic,
+    unedited: failure.unedited,
+    wrong_output: recordedOutput(subjectOf(failure)),
+    call: at.call && neededPart(at.call, rerunner.type === 'replay'),
+    sources: failure.sources,
+  });
+  const masked = JSON.stringify(
+    saved,
+    (_, value: unknown) => (typeof value === 'string' ? maskSecrets(value) : value),
+    2,
+  );
+  saving(folder, () => fs.mkdirSync(folder, { recursive: true }));
+  writeAtomically(file, `${masked}\n`);
+  return { file: path.resolve(file), warnings: warningsOf(saved, masked) };
+}
+
+/** Where the agent makes its own requests, the call only tells the judge what was asked. */
+function neededPart(call: ModelCall, isReplayed: boolean): ModelCall {
+  const { messages, tools, parameters } = call.request;
+  const harmless = Object.entries(parameters).filter(([name]) => !SECRET_FIELD.test(name));
+  const asked = messages
+    .filter(({ role }) => role === 'user')
+    .map(({ role, text }) => ({ role, text }));
+  const request = isReplayed
+    ? { messages, tools, parameters: Object.fromEntries(harmless) }
+    : { messages: asked, tools: [], parameters: {} };
+  return { ...call, request: { ...call.request, ...request } };
+}
+
+function warningsOf(saved: RegressionCase, masked: string): string[] {
+  const { rerunner, sources } = saved;
+  const warnings = ['The case quotes the conversation. Read it before you commit it.'];
+  if (masked !== JSON.stringify(saved, null, 2))
+    warnings.push('Secrets in it were masked, and stay masked when it runs.');
+  if (rerunner.type === 'agent' && maskSecrets(rerunner.command) !== rerunner.command) {
+    warnings.push('Its command held a secret. Edit the command to take that from the environment.');
+  }
+  if (rerunner.type === 'replay' && sources.writers.length === 0) {
+    warnings.push(
+      'No text of the call was found in the workspace, so no edit can reach this case.',
+    );
+  }
+  return warnings;
+}

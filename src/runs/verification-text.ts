@@ -1,0 +1,74 @@
+import type { Verification, VerifyReason } from '../findings/verification';
+import { totalOf } from '../findings/wording';
+import { excerpt, plural } from '../trace/words';
+import { blocks, bullets, fenced, inline, MARKDOWN_MARK } from './markdown';
+
+export const VERIFY_SUMMARIES: Record<VerifyReason, string> = {
+  fixed: 'Fixed.',
+  still_fails: 'Not fixed: the failure is still there.',
+  nothing_edited:
+    'Cannot tell: no prompt, document or tool description that the call used has been edited.',
+  edit_not_found:
+    'Cannot tell: the source has changed in a way that a replay cannot follow. Re-run the agent with --agent.',
+  beyond_replay:
+    "Cannot tell: the edit acts on an earlier call's choice, which a replay of this call cannot show. Re-run the agent with --agent.",
+  only_changed:
+    'Cannot tell: the output changed, but the judge does not show that it is right. Say what a right answer looks like.',
+  not_reproduced: 'Cannot tell: the failure does not recur without the edit either.',
+  undecided: 'Cannot tell: the re-runs did not decide. A larger budget may.',
+  cancelled: 'Cannot tell: it was cancelled.',
+};
+
+function factsOf({ evidence, reruns, tokens, reach }: Verification): string[] {
+  if (reruns === 0) return [];
+  const { edited, unedited, unedited_from } = evidence;
+  const when = unedited_from === 'saved_runs' ? ', in the saved run' : '';
+  const scope = reach === 'call' ? 'this call replayed' : 'the whole run repeated';
+  return [
+    `now: fixed ${edited.fixed}, wrong ${edited.same} of ${totalOf(edited)}`,
+    `unedited: wrong ${unedited.same} of ${totalOf(unedited)}${when}`,
+    `causal: ${scope}, ${plural(reruns, 're-run')}, ${plural(tokens, 'token')}`,
+  ];
+}
+
+const notesOf = ({ approximations, warnings }: Verification) => [...approximations, ...warnings];
+
+const diffOf = (before: string, after: string) => {
+  const marked = (mark: string, text: string) =>
+    text === ''
+      ? []
+      : text
+          .trimEnd()
+          .split('\n')
+          .map((line) => `${mark} ${line}`);
+  return [...marked('-', before), ...marked('+', after)].join('\n');
+};
+
+export function verificationText(result: Verification): string {
+  const { summary, edits, old_output, new_output } = result;
+  const short = (before: string, after: string) =>
+    diffOf(excerpt(before, 600), excerpt(after, 600));
+  return blocks(
+    [summary, ...factsOf(result).map((fact) => `  ${fact}`)].join('\n'),
+    ...edits.map(({ file, line, before, after }) => `${file}:${line}\n${short(before, after)}`),
+    new_output !== null && `Output\n${short(old_output, new_output)}`,
+    notesOf(result)
+      .map((note) => `Note: ${note}`)
+      .join('\n'),
+  );
+}
+
+export function verificationMarkdown(result: Verification): string {
+  const { summary, edits, old_output, new_output } = result;
+  return blocks(
+    MARKDOWN_MARK,
+    '# Verification',
+    inline(summary),
+    bullets(factsOf(result)),
+    ...edits.map(({ file, line, before, after }) =>
+      blocks(`## ${inline(file)}:${line}`, fenced(diffOf(before, after), 'diff')),
+    ),
+    new_output !== null && blocks('## Output', fenced(diffOf(old_output, new_output), 'diff')),
+    notesOf(result).length > 0 && blocks('## Notes', bullets(notesOf(result))),
+  );
+}
