@@ -14,6 +14,10 @@ export interface Findings extends Pick<Diagnosis, 'method' | 'methods' | 'score_
   leftOut: string[];
 }
 
+const NOTHING_HELPED =
+  'No replacement was shown to raise the score. That clears no span, because blanking a wrong ' +
+  'step seldom makes a run right. Localize tests single sentences.';
+
 const inMethodOrder = <Item extends Pick<Opinion, 'method'>>(items: Item[]) =>
   items.toSorted((a, b) => METHODS.indexOf(a.method) - METHODS.indexOf(b.method));
 
@@ -69,7 +73,7 @@ function headline(culprits: Culprit[], methods: Diagnosis['methods']): string {
   }
   const guess = culprits.find(({ opinions }) => opinions.some((o) => o.method !== 'ablation'));
   const ablated = methods.some(({ method, status }) => method === 'ablation' && status === 'done');
-  if (!guess) return ablated ? 'Re-runs showed no span to be at fault.' : 'No span was blamed.';
+  if (!guess) return ablated ? NOTHING_HELPED : 'No span was blamed.';
   const isWeak = guess.severity === 'minor' && guess.opinions[0]?.method === 'signals';
   const standing = guess.verdict === 'untested' ? 'untested' : 'not confirmed by re-runs';
   const lead = isWeak ? 'No clear fault. First place to look' : 'Likeliest culprit';

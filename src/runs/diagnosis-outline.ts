@@ -62,8 +62,8 @@ function criterionItem({ criterion, passed, blame }: Criterion): Item {
 }
 
 function promptItem({ prompt_id, severity, confidence, node_ids, verdict }: PromptBlame): Item {
-  const weight = `${severity}, confidence ${confidence.toFixed(2)}`;
-  return { text: `${prompt_id} in ${node_ids.join(', ')}: ${weight}; ${STANDING_LABELS[verdict]}` };
+  const weight = `${severity}, confidence ${confidence.toFixed(2)}, in ${node_ids.join(', ')}`;
+  return { text: `${prompt_id}: ${STANDING_LABELS[verdict]}`, details: [weight] };
 }
 
 function testItem(test: AblationTest): Item {
@@ -77,7 +77,7 @@ function testItem(test: AblationTest): Item {
 
 function untestedItems(ids: string[] = []): Item[] {
   const more = ids.length > LISTED_IDS ? ` and ${ids.length - LISTED_IDS} more` : '';
-  const advice = 'To go on, repeat the command with --resume and a larger --ablation-budget.';
+  const advice = 'To go on, repeat the command with --resume, raising any --ablation-budget.';
   const text = `Untested: ${ids.slice(0, LISTED_IDS).join(', ')}${more}`;
   return ids.length > 0 ? [{ text, details: [advice] }] : [];
 }

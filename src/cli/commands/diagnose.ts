@@ -6,6 +6,9 @@ import type { DiagnosisEvent, ScoreRange } from '../../findings/diagnosis';
 import { diagnoseTrace, diagnosisMarkdown, diagnosisText } from '../../library/diagnose';
 import { planDiagnosis, planText, type DiagnoseOptions } from '../../library/diagnose';
 import { openTrace } from '../../library/open';
+import { requireSpan } from '../../trace/lookup';
+import type { Trace } from '../../trace/model';
+import { excerpt } from '../../trace/words';
 import type { Command, CommandContext } from '../command';
 import type { FlagValues } from '../flags';
 import { traceFileOf } from '../from-command';
@@ -45,7 +48,7 @@ export const command: Command = {
     }
     const opened = await openTrace(await traceFileOf(context), options.trace);
     const onEvent = (event: DiagnosisEvent) => {
-      const line = progressLine(event);
+      const line = progressLine(event, opened.trace);
       if (line) context.progress(line);
     };
     const report = await diagnoseTrace(opened, { ...options, onEvent });
@@ -94,7 +97,7 @@ async function rubricOf(given: string | undefined): Promise<string | undefined> 
   return rubric;
 }
 
-function progressLine(event: DiagnosisEvent): string | undefined {
+function progressLine(event: DiagnosisEvent, trace: Trace): string | undefined {
   switch (event.type) {
     case 'plan':
       return planText(event.plan);
@@ -103,7 +106,8 @@ function progressLine(event: DiagnosisEvent): string | undefined {
         ? undefined
         : `${event.method}: ${event.status}`;
     case 'rerun': {
-      const what = event.node_id === null ? 'unchanged' : `${event.node_id} replaced`;
+      const span = event.node_id !== null && requireSpan(trace, event.node_id);
+      const what = span ? `${excerpt(span.name)} replaced` : 'unchanged';
       return `  ${what}: ${event.score ?? 'no result'}`;
     }
     default:

@@ -47,5 +47,5 @@ export function ablationSummary({ tests, untested }: AblationReport): string {
   ];
   const found = counts.filter(([n]) => n > 0).map(([n, label]) => `${n} ${label}`);
   const rest = untested.length > 0 ? ` It left ${untested.length} untested.` : '';
-  return `Ablation tried ${plural(tests.length, 'span')}: ${found.join(', ')}.${rest}`;
+  return `It tried ${plural(tests.length, 'span')}: ${found.join(', ')}.${rest}`;
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as v from 'valibot';
 import { CulpritError } from '../../errors';
+import { maskSecrets } from '../../model/secrets';
 import { startHost, type HostProcess } from './host-process';
 import { launchFor } from './launch';
 import { FUNCTION_NAMES, type FunctionName, type HostRequest } from './protocol';
@@ -49,7 +50,7 @@ export function openUserModule(file: string, options: ModuleOptions): UserModule
     }
     await host.stop();
     const reason = 'error' in greeting ? greeting.error : `it ${greeting.ended}`;
-    throw new CulpritError('runner', `Cannot load ${name}: ${reason}`);
+    throw new CulpritError('runner', `Cannot load ${name}: ${maskSecrets(reason)}`);
   }
 
   async function call(request: HostRequest, signal?: AbortSignal): Promise<unknown> {
@@ -61,7 +62,8 @@ export function openUserModule(file: string, options: ModuleOptions): UserModule
     const reply = await loaded.exchange(request, signal);
     if ('value' in reply) return reply.value;
     const problem = 'error' in reply ? `failed with ${reply.error}` : reply.ended;
-    throw new CulpritError('attempt', `${name} ${problem}`);
+    // This is saved with the run, and a client's error may quote its key.
+    throw new CulpritError('attempt', `${name} ${maskSecrets(problem)}`);
   }
 
   function inTurn<T>(work: () => Promise<T>): Promise<T> {
