@@ -59,7 +59,9 @@ export async function prove(surveyed: Survey, options: ProofOptions): Promise<Lo
       scoreOf: ({ id }) => scores.get(id) ?? 0,
       onCause: (cause) => causes.push(cause),
     });
-    const leftGaps = lab.records.some(({ problem }) => problem === NOT_APPLIED || problem === NOT_JUDGED);
+    const leftGaps = lab.records.some(
+      ({ problem }) => problem === NOT_APPLIED || problem === NOT_JUDGED,
+    );
     conclusion = answer === 'nothing' && leftGaps ? 'undecided' : CONCLUSIONS[answer];
   } catch (error) {
     await lab.idle();

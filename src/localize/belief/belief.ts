@@ -1,18 +1,16 @@
 import { asSet, type Hunt, sum, type UnitSet } from '../proof/hunt';
 import { type Explanation, explanationsFor, type Pool } from './explanations';
-import { neededChances } from './needed';
+import { chanceOfSparing, type Needs, needsOf, riskyGroups } from './needed';
 import { likelihoods, type Noise } from './noise';
 import type { Trials } from './trials';
-
-export type Weighed = Explanation & { chance: number };
 
 /** What the runs so far suggest. It guides the search, and is never itself evidence. */
 export interface Belief {
   /** Likeliest first. */
-  explanations: Weighed[];
+  explanations: Explanation[];
   /** Each unit's prior weight, lowered by its chance of being needed. */
   weights: Float64Array;
-  needed: Float64Array;
+  needs: Needs;
   /** Each unit's chance of having a part in the cause. */
   suspicion: Float64Array;
   noises: Noise[];
@@ -26,10 +24,10 @@ export interface Belief {
 const NEGLIGIBLE = 1e-7;
 
 export function believe(hunt: Hunt, record: Trials, ruledOut: ReadonlySet<UnitSet>): Belief {
-  const needed = neededChances(hunt.units, record.trials);
+  const needs = needsOf(hunt, record.trials);
   const raw = Float64Array.from(
     hunt.units,
-    ({ weight }, unit) => weight * (1 - (needed[unit] ?? 0)),
+    ({ weight }, unit) => weight * (1 - (needs.units[unit] ?? 0)),
   );
   const total = raw.reduce((a, b) => a + b, 0);
   const weights = raw.map((weight) => weight / total);
@@ -38,18 +36,16 @@ export function believe(hunt: Hunt, record: Trials, ruledOut: ReadonlySet<UnitSe
     const moment = (power: number) => sum(cohort.members.map((unit) => weightOf(unit) ** power));
     return { ...cohort, moments: [moment(1), moment(2), moment(3)] };
   });
-  const groups = groupShares(hunt, weights, needed).filter(({ units }) => !ruledOut.has(units));
+  const groups = groupShares(hunt, needs).filter(({ units }) => !ruledOut.has(units));
 
   const count = (outcome: 'fixed' | 'same') => sum(record.trials.map((trial) => trial[outcome]));
   const fit = likelihoods({ fixed: count('fixed'), same: count('same') }, hunt.deterministic);
   const all = explanationsFor({ trials: record.trials, pools, groups });
-  const support = all.map(({ prior, cured }) => prior * fit.of(cured));
-  const allSupport = sum(support);
+  for (const explanation of all) explanation.chance *= fit.of(explanation.cured);
+  const support = sum(all.map(({ chance }) => chance));
+  for (const explanation of all) explanation.chance /= support;
   const explanations = all
-    .flatMap((explanation, index) => {
-      const chance = (support[index] ?? 0) / allSupport;
-      return chance > NEGLIGIBLE ? [{ ...explanation, chance }] : [];
-    })
+    .filter(({ chance }) => chance > NEGLIGIBLE)
     .sort((a, b) => b.chance - a.chance);
 
   const curesAlone = spread(explanations.filter(isCuredByOne), weights);
@@ -71,7 +67,7 @@ export function believe(hunt: Hunt, record: Trials, ruledOut: ReadonlySet<UnitSe
   return {
     explanations,
     weights,
-    needed,
+    needs,
     suspicion: spread(explanations, weights),
     noises: fit.noiseGiven(explanations.slice(0, 300)),
     chanceOfNothing: explanations.find(({ type }) => type === 'nothing')?.chance ?? 0,
@@ -84,22 +80,18 @@ const isCuredByOne = (explanation: Explanation) =>
   explanation.type === 'together' ||
   (explanation.type === 'each' && explanation.pools.length === 1);
 
-/** A group is as suspect as its parts, and cannot be the cure if the task needs one of them. */
-function groupShares(hunt: Hunt, weights: Float64Array, needed: Float64Array) {
-  const masses = hunt.groups.map((units) => {
-    const weight = sum(units.map((unit) => weights[unit] ?? 0));
-    const isDispensable = units.reduce((product, unit) => product * (1 - (needed[unit] ?? 0)), 1);
-    return { units, weight, isDispensable };
-  });
-  const total = sum(masses.map(({ weight }) => weight));
-  return masses.map(({ units, weight, isDispensable }) => ({
+/** A group cannot be the cure if the task needs it. Size counts for little: a tool is small. */
+function groupShares({ groups, units: all }: Hunt, needs: Needs) {
+  const masses = groups.map((units) => Math.sqrt(sum(units.map((unit) => all[unit]?.weight ?? 0))));
+  const [total, risky] = [sum(masses), riskyGroups(needs)];
+  return groups.map((units, index) => ({
     units,
-    share: (weight * isDispensable) / total,
+    share: ((masses[index] ?? 0) / total) * chanceOfSparing(units, needs, risky),
   }));
 }
 
 /** Shares each explanation's chance among the units that it may mean. */
-function spread(explanations: Weighed[], weights: Float64Array): Float64Array {
+function spread(explanations: Explanation[], weights: Float64Array): Float64Array {
   const chances = new Float64Array(weights.length);
   const add = (unit: number, chance: number) => (chances[unit] = (chances[unit] ?? 0) + chance);
   const byPool = new Map<Pool, number>();

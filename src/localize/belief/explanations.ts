@@ -8,7 +8,7 @@ export interface Pool extends Cohort {
   moments: [number, number, number];
 }
 
-export type Shape =
+type Shape =
   /** Nothing that can be changed causes it. */
   | { type: 'nothing' }
   /** One unit from each pool. Each suffices to cause it, so all of them must go. */
@@ -18,12 +18,13 @@ export type Shape =
   /** Many parts of one larger piece, found by shrinking that piece. */
   | { type: 'group'; units: UnitSet };
 
-export type Explanation = Shape & { prior: number; cured: Counts };
+/** `cured` counts the runs in which, by this explanation, the cause was gone. */
+export type Explanation = Shape & { chance: number; cured: Counts };
 
 const PRIOR = { nothing: 0.1, one: 0.56, together: 0.1, two: 0.14, three: 0.04, group: 0.06 };
 /** Pairs and triples are drawn from this many of the likeliest pools, which bounds the work. */
-const POOLS_IN_PAIRS = 64;
-const POOLS_IN_TRIPLES = 20;
+const POOLS_IN_PAIRS = 48;
+const POOLS_IN_TRIPLES = 16;
 
 export interface Setting {
   trials: readonly Trial[];
@@ -31,63 +32,79 @@ export interface Setting {
   groups: readonly { units: UnitSet; share: number }[];
 }
 
+/** Every explanation, with its chance before any run. */
 export function explanationsFor({ trials, pools, groups }: Setting): Explanation[] {
-  const curedWhen = (isCured: (trial: Trial, index: number) => boolean): Counts => {
-    const cured = { fixed: 0, same: 0 };
-    trials.forEach((trial, index) => {
-      if (!isCured(trial, index)) return;
-      cured.fixed += trial.fixed;
-      cured.same += trial.same;
-    });
-    return cured;
-  };
   const moment = (power: 0 | 1 | 2) => sum(pools.map(({ moments }) => moments[power]));
   const everything: Pool['moments'] = [moment(0), moment(1), moment(2)];
-
-  const tuples = (type: 'each' | 'together', size: number, prior: number, from: Pool[]) => {
-    const allDraws = distinctDraws(everything, size);
-    return [...multisets(from, size)].flatMap((chosen): Explanation[] => {
-      const share = allDraws > 1e-9 ? drawsOf(chosen) / allDraws : 0;
-      if (share <= 1e-15) return [];
-      const cured = curedWhen((_, index) =>
-        type === 'each'
-          ? chosen.every((pool) => pool.changedIn[index])
-          : chosen.some((pool) => pool.changedIn[index]),
-      );
-      return [{ type, pools: chosen, prior: prior * share, cured }];
-    });
-  };
-  /** Pools by weight, discounted for each run that speaks against their having a part. */
-  const likeliest = (against: (changed: boolean, trial: Trial) => number) =>
-    pools
-      .map((pool) => {
-        const doubts = sum(trials.map((trial, i) => against(pool.changedIn[i] === true, trial)));
-        return { pool, rank: Math.log(pool.moments[0]) - 1.5 * doubts };
-      })
-      .sort((a, b) => b.rank - a.rank)
-      .map(({ pool }) => pool);
-  const sufficing = likeliest((changed, trial) => (changed ? 0 : trial.fixed));
-  const joining = likeliest((changed, trial) => (changed ? trial.same : 0));
-
-  return [
-    { type: 'nothing', prior: PRIOR.nothing, cured: { fixed: 0, same: 0 } },
-    ...tuples('each', 1, PRIOR.one, pools),
-    ...tuples('together', 2, PRIOR.together, joining.slice(0, POOLS_IN_PAIRS)),
-    ...tuples('each', 2, PRIOR.two, sufficing.slice(0, POOLS_IN_PAIRS)),
-    ...tuples('each', 3, PRIOR.three, sufficing.slice(0, POOLS_IN_TRIPLES)),
-    ...groups.map(({ units, share }): Explanation => {
-      const cured = curedWhen(({ isChanged }) => units.every((unit) => isChanged[unit]));
-      return { type: 'group', units, prior: PRIOR.group * share, cured };
-    }),
+  const explanations: Explanation[] = [
+    { type: 'nothing', chance: PRIOR.nothing, cured: countsOf([]) },
   ];
+
+  const add = (type: 'each' | 'together', size: number, prior: number, from: Pool[]) => {
+    const allDraws = distinctDraws(everything, size);
+    // The trials in which every chosen pool was changed or, for `together`, every one was kept.
+    const extend = (chosen: Pool[], first: number, alike: number[]) => {
+      if (chosen.length < size) {
+        from.slice(first).forEach((pool, offset) => {
+          const still = alike.filter((trial) => pool.changedIn[trial] === (type === 'each'));
+          extend([...chosen, pool], first + offset, still);
+        });
+        return;
+      }
+      const chance = (prior * drawsOf(chosen)) / allDraws;
+      const counts = countsOf(alike);
+      const cured =
+        type === 'each'
+          ? counts
+          : { fixed: total.fixed - counts.fixed, same: total.same - counts.same };
+      if (chance > 1e-16) explanations.push({ type, pools: chosen, chance, cured });
+    };
+    if (allDraws > 1e-9) extend([], 0, allTrials);
+  };
+  function countsOf(indexes: number[]): Counts {
+    const counts = { fixed: 0, same: 0 };
+    for (const index of indexes) {
+      counts.fixed += trials[index]?.fixed ?? 0;
+      counts.same += trials[index]?.same ?? 0;
+    }
+    return counts;
+  }
+  const allTrials = [...trials.keys()];
+  const total = countsOf(allTrials);
+
+  const sufficing = likeliest(pools, trials, (changed, trial) => (changed ? 0 : trial.fixed));
+  const joining = likeliest(pools, trials, (changed, trial) => (changed ? trial.same : 0));
+  add('each', 1, PRIOR.one, pools);
+  add('together', 2, PRIOR.together, joining.slice(0, POOLS_IN_PAIRS));
+  add('each', 2, PRIOR.two, sufficing.slice(0, POOLS_IN_PAIRS));
+  add('each', 3, PRIOR.three, sufficing.slice(0, POOLS_IN_TRIPLES));
+  for (const { units, share } of groups) {
+    const lacking = allTrials.filter((trial) =>
+      units.every((unit) => trials[trial]?.isChanged[unit]),
+    );
+    explanations.push({
+      type: 'group',
+      units,
+      chance: PRIOR.group * share,
+      cured: countsOf(lacking),
+    });
+  }
+  return explanations;
 }
 
-/** Every choice of `size` items with repetition, equal items next to each other. */
-function* multisets<Item>(items: Item[], size: number, from = 0): Generator<Item[]> {
-  if (size === 0) return yield [];
-  for (const [offset, item] of items.slice(from).entries()) {
-    for (const rest of multisets(items, size - 1, from + offset)) yield [item, ...rest];
-  }
+/** Pools by weight, discounted for each run that speaks against their having a part. */
+function likeliest(
+  pools: Pool[],
+  trials: readonly Trial[],
+  against: (changed: boolean, trial: Trial) => number,
+) {
+  const ranked = pools.map((pool) => {
+    const doubts = sum(
+      trials.map((trial, index) => against(pool.changedIn[index] === true, trial)),
+    );
+    return { pool, rank: Math.log(pool.moments[0]) - 1.5 * doubts };
+  });
+  return ranked.sort((a, b) => b.rank - a.rank).map(({ pool }) => pool);
 }
 
 /** The weight of all ordered draws of `size` different units. */
@@ -99,10 +116,12 @@ function distinctDraws([first, second, third]: Pool['moments'], size: number): n
 
 const FACTORIAL = [1, 1, 2, 6];
 
+/** The weight of all ordered draws from these pools. Repeats of a pool stand next to each other. */
 function drawsOf(chosen: Pool[]): number {
   let draws = FACTORIAL[chosen.length] ?? 1;
-  for (const pool of new Set(chosen)) {
-    const size = chosen.filter((other) => other === pool).length;
+  for (const [index, pool] of chosen.entries()) {
+    if (chosen[index - 1] === pool) continue;
+    const size = chosen.lastIndexOf(pool) - index + 1;
     if (size > pool.members.length) return 0;
     draws *= distinctDraws(pool.moments, size) / (FACTORIAL[size] ?? 1);
   }

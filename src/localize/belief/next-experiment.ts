@@ -1,6 +1,7 @@
 import { asSet, type UnitSet } from '../proof/hunt';
 import type { Belief } from './belief';
 import type { Pool } from './explanations';
+import { riskyGroups } from './needed';
 import { information, meanNoise } from './noise';
 
 /** One concrete explanation drawn from the belief. */
@@ -16,24 +17,28 @@ const DRAWS = 1000;
  * chance of a cure, and short of what the task probably needs.
  */
 export function nextExperiment(belief: Belief, random: () => number) {
-  const { suspicion, needed } = belief;
+  const { suspicion, needs, chanceOfNothing } = belief;
   const draws = drawFrom(belief, random);
   const noise = meanNoise(belief.noises);
-  const count = suspicion.length;
+  const risks = risksOf(belief);
   let best = { units: [] as UnitSet, bits: 0 };
   // From ignoring the risk of losing the task to caring about little else.
-  for (const boldness of [1000, 1 / count, 0.01 / count]) {
-    const merit = suspicion.map(
-      (chance, unit) => chance / (boldness - Math.log1p(-(needed[unit] ?? 0))),
-    );
+  for (const boldness of [1000, 1 / suspicion.length, 0.01 / suspicion.length]) {
+    const merit = suspicion.map((chance, unit) => chance / (boldness + (risks[unit] ?? 0)));
     const order = [...merit.keys()].sort((a, b) => (merit[b] ?? 0) - (merit[a] ?? 0));
-    const curedAt = curesByPrefix(order, draws);
+    const places = new Uint32Array(order.length);
+    order.forEach((unit, place) => (places[unit] = place));
+    const curedAt = curesByPrefix(places, draws);
+    const spared = order.map((unit) => 1 - (needs.units[unit] ?? 0));
+    for (const { units, chance } of riskyGroups(needs)) {
+      const last = placeOf({ units, allMustGo: true }, places);
+      spared[last] = (spared[last] ?? 1) * (1 - chance);
+    }
     let [cures, keepsTask, bits, length] = [0, 1, 0, 0];
-    for (const [place, unit] of order.entries()) {
+    for (const place of order.keys()) {
       cures += curedAt[place] ?? 0;
-      keepsTask *= 1 - (needed[unit] ?? 0);
-      const expected =
-        keepsTask * information((cures / DRAWS) * (1 - belief.chanceOfNothing), noise);
+      keepsTask *= spared[place] ?? 1;
+      const expected = keepsTask * information((cures / DRAWS) * (1 - chanceOfNothing), noise);
       if (expected > bits) [bits, length] = [expected, place + 1];
     }
     if (bits > best.bits) best = { units: asSet(order.slice(0, length)), bits };
@@ -41,19 +46,29 @@ export function nextExperiment(belief: Belief, random: () => number) {
   return best;
 }
 
+/** What changing each unit risks. A needed group is kept by keeping its least suspect member. */
+function risksOf({ needs, suspicion }: Belief): Float64Array {
+  const risks = needs.units.map((chance) => -Math.log1p(-chance));
+  for (const { units, chance } of riskyGroups(needs)) {
+    const keeper = units.reduce((a, b) => ((suspicion[b] ?? 0) < (suspicion[a] ?? 0) ? b : a));
+    risks[keeper] = (risks[keeper] ?? 0) - Math.log1p(-chance);
+  }
+  return risks;
+}
+
+/** The place in the order by which a draw's units have gone. */
+function placeOf({ units, allMustGo }: Draw, places: Uint32Array): number {
+  const later = allMustGo ? Math.max : Math.min;
+  return units.map((unit) => places[unit] ?? 0).reduce((a, b) => later(a, b));
+}
+
 /** For each place in the order, how many draws are first cured by changing all up to it. */
-function curesByPrefix(order: number[], draws: Draw[]): Uint16Array {
-  const places = new Uint32Array(order.length);
-  order.forEach((unit, place) => (places[unit] = place));
-  const curedAt = new Uint16Array(order.length);
+function curesByPrefix(places: Uint32Array, draws: Draw[]): Uint16Array {
+  const curedAt = new Uint16Array(places.length);
   const known = new Map<UnitSet, number>();
-  for (const { units, allMustGo } of draws) {
-    const place =
-      known.get(units) ??
-      units
-        .map((unit) => places[unit] ?? 0)
-        .reduce((a, b) => (allMustGo ? Math.max(a, b) : Math.min(a, b)));
-    known.set(units, place);
+  for (const draw of draws) {
+    const place = known.get(draw.units) ?? placeOf(draw, places);
+    known.set(draw.units, place);
     curedAt[place] = (curedAt[place] ?? 0) + 1;
   }
   return curedAt;
@@ -75,14 +90,20 @@ function drawFrom({ explanations, weights, chanceOfNothing }: Belief, random: ()
   return draws;
 }
 
-/** Picks a different unit from each pool, by weight. */
+/** Picks a unit from each pool by weight, and a different one each time unless very unlucky. */
 function weightedPicker(weights: Float64Array, random: () => number) {
-  const pickOne = ({ members, moments }: Pool, taken: number[]) => {
-    const free = (unit: number) => (taken.includes(unit) ? 0 : (weights[unit] ?? 0));
-    const takenHere = taken.filter((unit) => members.includes(unit));
-    let left = random() * takenHere.reduce((rest, unit) => rest - (weights[unit] ?? 0), moments[0]);
-    return members.find((unit) => (left -= free(unit)) < 0) ?? members[0] ?? 0;
+  const pickOne = ({ members, moments }: Pool) => {
+    let left = random() * moments[0];
+    for (const unit of members) {
+      left -= weights[unit] ?? 0;
+      if (left < 0) return unit;
+    }
+    return members[0] ?? 0;
   };
-  return (pools: Pool[]) =>
-    pools.reduce<number[]>((taken, pool) => [...taken, pickOne(pool, taken)], []);
+  return (pools: Pool[]) => {
+    let units = pools.map(pickOne);
+    for (let tries = 0; tries < 20 && new Set(units).size < units.length; tries += 1)
+      units = pools.map(pickOne);
+    return units;
+  };
 }
