@@ -83,7 +83,7 @@ export function removalTargets(
     unitsIn,
     piecesFor,
     experimentFor(chosen) {
-      const remove = piecesFor(chosen);
+      const remove = piecesFor(chosen).filter((piece) => !idleNames.has(piece));
       return { change: { remove }, removed: remove.map(({ id }) => id), restored: [] };
     },
   };

@@ -1,6 +1,6 @@
 import { asSet, type Hunt, sum, type UnitSet } from '../proof/hunt';
 import { type Explanation, explanationsFor, type Pool } from './explanations';
-import { chanceOfSparing, type Needs, needsOf, riskyGroups } from './needed';
+import { chanceOfSparing, type Needs, needsOf, riskySets } from './needed';
 import { likelihoods, type Noise } from './noise';
 import type { Trials } from './trials';
 
@@ -83,7 +83,7 @@ const isCuredByOne = (explanation: Explanation) =>
 /** A group cannot be the cure if the task needs it. Size counts for little: a tool is small. */
 function groupShares({ groups, units: all }: Hunt, needs: Needs) {
   const masses = groups.map((units) => Math.sqrt(sum(units.map((unit) => all[unit]?.weight ?? 0))));
-  const [total, risky] = [sum(masses), riskyGroups(needs)];
+  const [total, risky] = [sum(masses), riskySets(needs)];
   return groups.map((units, index) => ({
     units,
     share: ((masses[index] ?? 0) / total) * chanceOfSparing(units, needs, risky),

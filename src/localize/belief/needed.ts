@@ -8,7 +8,14 @@ import type { Trial } from './trials';
 export interface Needs {
   units: Float64Array;
   /** A group, such as a tool, may be needed although each of its parts can go. */
-  groups: { units: UnitSet; chance: number }[];
+  groups: Risk[];
+  /** Changes that lost the task, with the chance that they would again. */
+  losses: Risk[];
+}
+
+interface Risk {
+  units: UnitSet;
+  chance: number;
 }
 
 /** How much a run that still did the task lowers the odds that what it lacked is needed. */
@@ -27,7 +34,7 @@ export function needsOf({ units, groups }: Hunt, trials: readonly Trial[]): Need
     const wholly = groups.flatMap((group, at) =>
       group.every((unit) => isChanged[unit]) ? [units.length + at] : [],
     );
-    return { lacked: [...changed, ...wholly], completed: same + fixed, lost: other };
+    return { changed, lacked: [...changed, ...wholly], completed: same + fixed, lost: other };
   });
   const survived = new Uint16Array(priors.length);
   for (const { lacked, completed } of runs) {
@@ -43,14 +50,20 @@ export function needsOf({ units, groups }: Hunt, trials: readonly Trial[]): Need
   const strays = failures.filter(({ lacked }) => lacked.every((index) => survived[index])).length;
   const strayRate = (strays + 0.1) / (strays + sum(runs.map(({ completed }) => completed)) + 4);
 
-  for (const { lacked, lost } of failures) {
+  const losses: Risk[] = [];
+  for (const { changed, lacked, lost } of failures) {
     const noneNeeded = lacked.reduce((product, index) => product * (1 - (chances[index] ?? 0)), 1);
     const chanceOfLoss = 1 - noneNeeded + noneNeeded * strayRate ** lost;
+    losses.push({
+      units: changed,
+      chance: Math.min(MOST_CERTAIN, (1 - noneNeeded) / chanceOfLoss),
+    });
     for (const index of lacked)
       chances[index] = Math.min(MOST_CERTAIN, (chances[index] ?? 0) / chanceOfLoss);
   }
   return {
     units: chances.slice(0, units.length),
+    losses,
     groups: groups.map((group, at) => ({ units: group, chance: chances[units.length + at] ?? 0 })),
   };
 }
@@ -58,8 +71,11 @@ export function needsOf({ units, groups }: Hunt, trials: readonly Trial[]): Need
 /** The groups that are likely enough to be needed to plan around. */
 export const riskyGroups = ({ groups }: Needs) => groups.filter(({ chance }) => chance > 0.02);
 
+/** Sets whose change probably loses the task, whatever goes with them. */
+export const riskySets = (needs: Needs) => [...riskyGroups(needs), ...needs.losses];
+
 /** The chance that the task survives the loss of all these units. */
-export function chanceOfSparing(units: UnitSet, needs: Needs, risky = riskyGroups(needs)): number {
+export function chanceOfSparing(units: UnitSet, needs: Needs, risky = riskySets(needs)): number {
   const lacked = new Set(risky.length > 0 ? units : []);
   const risks = [
     ...units.map((unit) => needs.units[unit] ?? 0),

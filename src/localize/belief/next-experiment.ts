@@ -1,7 +1,7 @@
 import { asSet, type UnitSet } from '../proof/hunt';
 import type { Belief } from './belief';
 import type { Pool } from './explanations';
-import { riskyGroups } from './needed';
+import { riskyGroups, riskySets } from './needed';
 import { information, meanNoise } from './noise';
 
 /** One concrete explanation drawn from the belief. */
@@ -30,7 +30,8 @@ export function nextExperiment(belief: Belief, random: () => number) {
     order.forEach((unit, place) => (places[unit] = place));
     const curedAt = curesByPrefix(places, draws);
     const spared = order.map((unit) => 1 - (needs.units[unit] ?? 0));
-    for (const { units, chance } of riskyGroups(needs)) {
+    for (const { units, chance } of riskySets(needs)) {
+      if (units.length === 0) continue;
       const last = placeOf({ units, allMustGo: true }, places);
       spared[last] = (spared[last] ?? 1) * (1 - chance);
     }

@@ -13,6 +13,7 @@ const WORTH_CONFIRMING = 0.8;
 /** A deterministic confirmation that fails costs one run, the same as any other experiment. */
 const WORTH_CONFIRMING_IF_DETERMINISTIC = 0.4;
 const WORTH_ABANDONING = 0.1;
+const MOST_TRIES_OF_A_CANDIDATE = 3;
 const SURE_OF_NOTHING = 0.98;
 /** Below this, every experiment left would only lose the task. */
 const FEWEST_USEFUL_BITS = 0.002;
@@ -24,6 +25,7 @@ export const search: Finder = async (context) => {
   const shrunk = new Set<UnitSet>();
   const current = () => believe(hunt, record, shrunk);
   const threshold = hunt.deterministic ? WORTH_CONFIRMING_IF_DETERMINISTIC : WORTH_CONFIRMING;
+  const refused: string[] = [];
   let patience = 12 + 3 * Math.log2(hunt.units.length);
   for (;;) {
     const belief = current();
@@ -46,6 +48,9 @@ export const search: Finder = async (context) => {
         shouldGiveUp: () => current().chanceOf(units) < WORTH_ABANDONING,
       });
       if (isConfirmed) return { type: 'confirmed', units };
+      refused.push(units.join());
+      const refusals = refused.filter((candidate) => candidate === units.join()).length;
+      if (refusals === MOST_TRIES_OF_A_CANDIDATE) return { type: 'undecided' };
     } else {
       const next = nextExperiment(belief, random);
       if (next.bits < FEWEST_USEFUL_BITS) {
