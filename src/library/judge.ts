@@ -92,7 +92,7 @@ export async function checkJudge(
   if (!isWhatIsJudged) return [problem];
   throw new CulpritError(
     'usage',
-    `${problem} Describe the fault again, or start from another span.`,
+    `${problem} Describe the fault again, start from another span, or choose a more capable judge.`,
   );
 }
 

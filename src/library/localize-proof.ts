@@ -14,6 +14,7 @@ import { identifyTrace, type OpenedTrace, runDirOf } from './open';
 import { rerunnerFor } from './rerunner';
 import { findSource } from './source';
 import { snapshotSources } from './source-edits';
+import { sealRun } from './verify/seal';
 
 export async function proveAndSave(
   opened: OpenedTrace,
@@ -65,7 +66,13 @@ export async function proveAndSave(
 async function beginRun(opened: OpenedTrace, setup: Setup, options: LocalizeOptions) {
   const sources = await snapshotSources(opened, setup.settings.at, options);
   const settings = { ...setup.settings, sources };
-  return createRun(runDirOf(options), { command: 'localize', trace: identifyTrace(opened), settings });
+  const run = createRun(runDirOf(options), {
+    command: 'localize',
+    trace: identifyTrace(opened),
+    settings,
+  });
+  sealRun(run);
+  return run;
 }
 
 function journalling(run: Run, { settings }: Setup, { onEvent }: LocalizeOptions) {

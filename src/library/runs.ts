@@ -2,10 +2,12 @@ import * as v from 'valibot';
 import { CulpritError } from '../errors';
 import type { Diagnosis } from '../findings/diagnosis';
 import type { LocalizeReport, RerunRecord } from '../findings/localize-report';
+import type { Verification } from '../findings/verification';
 import { diagnosisSchema } from '../runs/diagnosis-schema';
 import { readJournal } from '../runs/journal';
 import { localizeReportSchema, rerunRecordSchema } from '../runs/localize-schema';
 import { listRuns, readReport, type Run, type RunHeader } from '../runs/store';
+import { verificationSchema } from '../runs/verification-schema';
 import { type LocalizeSettings, localizeSettingsSchema } from './localize-settings';
 import { identifyTrace, type OpenedTrace, runDirOf } from './open';
 
@@ -29,7 +31,7 @@ export type SavedRun = RunSummary &
         records: RerunRecord[];
       }
     | { command: 'diagnose'; report?: Diagnosis }
-    | { command: 'verify'; report?: unknown }
+    | { command: 'verify'; report?: Verification }
   );
 
 function summaryOf({ header, traceFile }: Run): RunSummary {
@@ -77,7 +79,8 @@ export function savedRun(id: string, options: Where = {}): SavedRun {
   const { command } = summary;
   if (command === 'diagnose')
     return { ...summary, command, report: readReport(run, diagnosisSchema) };
-  if (command === 'verify') return { ...summary, command, report: readReport(run, v.unknown()) };
+  if (command === 'verify')
+    return { ...summary, command, report: readReport(run, verificationSchema) };
   const settings = v.safeParse(localizeSettingsSchema, run.header.settings);
   if (!settings.success) {
     throw new CulpritError(

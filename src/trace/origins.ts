@@ -22,6 +22,7 @@ export interface Origins {
 
 /** Shorter texts turn up in a prompt by chance. */
 const SHORTEST_TRACEABLE = 20;
+const MOST_SOURCES = 100;
 
 const cache = new WeakMap<Trace, Origins>();
 
@@ -42,11 +43,17 @@ function buildOrigins(trace: Trace): Origins {
   const replies = groupBy(trace.spans, (span) => replyKey(span.call?.reply));
   const latestBefore = (spans: Span[] | undefined, reader: Span) =>
     spans?.findLast(({ id }) => lookup.position(id) < lookup.position(reader.id));
-  const sourcesOf = (reader: Span) =>
-    lookup.edgesInto(reader.id).flatMap(({ from, kind }) => {
-      const source = kind === 'data' ? lookup.span(from) : undefined;
-      return source ? [source] : [];
-    });
+  // A document reaches a prompt by way of chains and templates, so look through all but calls.
+  const sourcesOf = (reader: Span) => {
+    const reached = new Set([reader]);
+    for (const span of reached) {
+      if (reached.size > MOST_SOURCES) break;
+      for (const { from, kind } of span === reader || !span.call ? lookup.edgesInto(span.id) : []) {
+        if (kind === 'data') reached.add(lookup.span(from) ?? reader);
+      }
+    }
+    return [...reached].slice(1).sort((a, b) => Number(isPlumbing(a)) - Number(isPlumbing(b)));
+  };
   const sectionOf = ({ spanId, ...section }: Section): Embedded => ({
     ...section,
     source: spanId === undefined ? undefined : lookup.span(spanId),
@@ -94,6 +101,8 @@ const KIND_OF_OUTPUT: Partial<Record<Span['kind'], PieceKind>> = {
   tool: 'tool_result',
   llm: 'memory',
 };
+
+const isPlumbing = ({ kind }: Span) => KIND_OF_OUTPUT[kind] === undefined;
 
 /** Where a passage stands in a text: whole, or as far as its sentences follow one another. */
 function locate(passage: string, text: string): Range | undefined {

@@ -7,6 +7,8 @@ const PARAGRAPH_BREAK = /\n[^\S\n]*\n/g;
 const SENTENCE_END = /[.!?…]["'”’)\]*_]*(?=\s)|[。！？]["”」』）]*|\n/g;
 const NOT_AN_END =
   /(?:^\W*(?:\d{1,3}|[a-z])|\b(?:e\.g|i\.e|vs|cf|approx|Mrs?|Ms|Dr|Prof|St|Fig|[A-Z]|[ap]\.m))\.$/;
+/** These end a sentence only before a capital. */
+const MAY_RUN_ON = /\b(?:Inc|Ltd|Corp|Co|etc|No|al)\.$/;
 /** A line that starts in lower case, and is not a `key: value` entry, continues a wrapped one. */
 const CONTINUATION = /[^\S\n]*(?![\w-]+(?::\s|\s?=))\p{Ll}/uy;
 const SHORTEST_WRAPPED_LINE = 30;
@@ -46,7 +48,8 @@ export function splitSentences(text: string, range = whole(text)): Range[] {
       lineStart = end;
     } else {
       const lastWords = stretch.slice(Math.max(cuts.at(-1) ?? 0, end - 16), end);
-      if (!NOT_AN_END.test(lastWords)) cuts.push(end);
+      const runsOn = MAY_RUN_ON.test(lastWords) && !/^\s+\p{Lu}/u.test(stretch.slice(end, end + 4));
+      if (!runsOn && !NOT_AN_END.test(lastWords)) cuts.push(end);
     }
   }
   return cutAt(text, range, cuts);

@@ -6,6 +6,9 @@ import path from 'node:path';
 const CACHE = path.resolve(import.meta.dirname, '../../.cache/python');
 const isWindows = process.platform === 'win32';
 
+// Packages are installed uncompiled, and would otherwise be compiled anew at every start.
+delete process.env.PYTHONDONTWRITEBYTECODE;
+
 /** The interpreter of a cached virtual environment that holds these requirements. */
 export function pythonWith(requirementsFile: string) {
   const key = createHash('sha256').update(fs.readFileSync(requirementsFile)).digest('hex');

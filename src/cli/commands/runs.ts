@@ -5,6 +5,8 @@ import {
   diagnosisText,
   localizeText,
   reportMarkdown,
+  verificationMarkdown,
+  verificationText,
 } from '../../library/markdown';
 import { runs, type RunSummary, savedRun, type SavedRun } from '../../library/runs';
 import { excerpt, plural } from '../../trace/words';
@@ -49,6 +51,14 @@ function show(run: SavedRun): CommandResult {
   if (run.command === 'diagnose' && run.report) {
     const { report } = run;
     return { json, text: () => diagnosisText(report), markdown: () => diagnosisMarkdown(report) };
+  }
+  if (run.command === 'verify' && run.report) {
+    const { report } = run;
+    return {
+      json,
+      text: () => verificationText(report),
+      markdown: () => verificationMarkdown(report),
+    };
   }
   return { json, text: () => describe(run) };
 }

@@ -7,6 +7,7 @@ test.each([
   [['Ask Dr. Lee, e.g. by phone.', 'Then wait.']],
   [['He said "stop."', 'We stopped.']],
   [['1. Open the door.', '2. Close it.']],
+  [['Acme Inc. (ACME) grew.', 'So did Brill Ltd.', 'Both paid.']],
   [['See example.com/a.b for more.']],
   [['今日は休みです。', '明日来てください。']],
 ])('splits %j', (sentences) => {
