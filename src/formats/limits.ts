@@ -13,17 +13,11 @@ export function tooLarge(name: string): CulpritError {
   return new CulpritError('input', `${name} holds over ${limit}. Export fewer runs per file.`);
 }
 
+/** Recursion is safe here, since it goes no deeper than the limit. */
 export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
-  let level = typeof value === 'object' && value !== null ? [value] : [];
-  for (let depth = 0; level.length > 0; depth += 1) {
-    if (depth >= limit) return true;
-    const next: typeof level = [];
-    for (const parent of level) {
-      for (const child of Array.isArray(parent) ? parent : Object.values(parent)) {
-        if (typeof child === 'object' && child !== null) next.push(child);
-      }
-    }
-    level = next;
-  }
+  if (typeof value !== 'object' || value === null) return false;
+  if (limit === 0) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsDeeperThan(item, limit - 1));
+  for (const key in value) if (nestsDeeperThan(value[key], limit - 1)) return true;
   return false;
 }

@@ -1,4 +1,7 @@
 import type { Message, ToolDefinition } from '../../trace/conversation';
+import { digestOf } from '../../trace/edges/texts';
+import { isObject } from '../../trace/json';
+import type { Value } from '../values';
 
 /** Hands out one object for all equal messages, and one list for all equal lists of tools. */
 export interface Pool {
@@ -8,15 +11,20 @@ export interface Pool {
   tools(tools: ToolDefinition[]): ToolDefinition[];
 }
 
+/** One message under a key, or several by their JSON. */
+type Known = Message | Map<string, Message>;
+
 export function createPool(): Pool {
-  const byContent = new Map<string, Message | Map<string, Message>>();
+  const results = new Map<string, Known>();
+  const turns = new Map<string, Known>();
   const toolKeys = new Map<ToolDefinition, number>();
   const toolsByJson = new Map<string, number>();
   const toolLists = new Map<string, ToolDefinition[]>();
 
   function message(given: Message): Message {
     // An id is far quicker to look up than a long text, and nearly always tells messages apart.
-    const key = given.toolCallId ?? given.toolCalls?.[0]?.id ?? given.text;
+    const key = given.toolCallId ?? given.toolCalls?.[0]?.id ?? digestOf(given.text);
+    const byContent = given.role === 'tool' ? results : turns;
     const known = byContent.get(key);
     if (!known) byContent.set(key, given);
     if (!known || known === given) return given;
@@ -45,7 +53,13 @@ function remember<Item>(known: Map<string, Item>, key: string, item: Item): Item
   return known.get(key) ?? item;
 }
 
-function isSame(one: Message, other: Message): boolean {
-  if (one.text !== other.text || one.role !== other.role) return false;
-  return JSON.stringify({ ...one, text: '' }) === JSON.stringify({ ...other, text: '' });
+function isSame(one: Value, other: Value): boolean {
+  if (one === other) return true;
+  if (Array.isArray(one) && Array.isArray(other)) {
+    return one.length === other.length && one.every((item, index) => isSame(item, other[index]));
+  }
+  if (!isObject(one) || !isObject(other)) return false;
+  for (const key in one) if (!isSame(one[key], other[key])) return false;
+  for (const key in other) if (!(key in one)) return false;
+  return true;
 }

@@ -22,11 +22,12 @@ const ROLES = new Map(
   ROLE_NAMES.flatMap(([role, names]) => names.split(' ').map((name) => [name, role])),
 );
 
+const CLASS_AFFIXES = /^MessageRole\.|Message(Chunk)?$/g;
+
 /** Also reads class names, such as `AIMessageChunk` and `MessageRole.USER`. */
 export function roleOf(name: Value): Role | undefined {
   if (typeof name !== 'string') return undefined;
-  const bare = () => name.replace(/^MessageRole\.|Message(Chunk)?$/g, '').toLowerCase();
-  return ROLES.get(name) ?? ROLES.get(bare());
+  return ROLES.get(name) ?? ROLES.get(name.replace(CLASS_AFFIXES, '').toLowerCase());
 }
 
 const typeOf = (item: JsonObject) => stringOf(item.type) ?? '';
@@ -95,9 +96,11 @@ function appendTurn(item: JsonObject, messages: Message[]): void {
   const content = readContent(role === 'tool' && !item.parts && !isBlockList(body) ? '' : body);
   for (const result of content.results) messages.push(result);
   if (role === 'tool') {
-    const extra = objectOf(item.additional_kwargs);
-    const whole = { ...extra, ...item, content: item.parts ? content.texts.join('\n') : body };
-    if (content.results.length === 0) messages.push(toolResultOf(whole));
+    if (content.results.length > 0) return;
+    const said = item.parts ? content.texts.join('\n') : body;
+    const extra = item.additional_kwargs;
+    const isPlain = said === item.content && !extra;
+    messages.push(toolResultOf(isPlain ? item : { ...objectOf(extra), ...item, content: said }));
     return;
   }
   const message = messageOf(role ?? 'assistant', item, content);
@@ -115,7 +118,7 @@ function messageOf(role: Role, item: JsonObject, content: Content): Message {
   if (stringOf(item.name)) message.name = stringOf(item.name);
   if (content.attachments.length > 0) message.attachments = content.attachments;
   if (role !== 'assistant') return message;
-  const toolCalls = nonEmpty(listedCalls(item).map(toolCallOf)) ?? nonEmpty(content.toolCalls);
+  const toolCalls = listedCalls(item)?.map(toolCallOf) ?? nonEmpty(content.toolCalls);
   const reasoning =
     stringOf(item.reasoning_content ?? item.reasoning) ?? content.reasoning.join('\n');
   if (toolCalls) message.toolCalls = toolCalls;
@@ -127,17 +130,20 @@ function messageOf(role: Role, item: JsonObject, content: Content): Message {
 }
 
 /** LangChain's raw calls come first: they hold the arguments as the model wrote them. */
-function listedCalls(item: JsonObject): JsonObject[] {
-  const raw = nonEmpty(objectsOf(at(item, 'additional_kwargs', 'tool_calls')));
-  const legacy = item.function_call ?? at(item, 'additional_kwargs', 'function_call');
-  const parsed = objectsOf(
-    listOf(decode(field(item, 'toolCalls'))).map((call) => decode(call) ?? null),
-  );
-  return (
-    raw ??
-    nonEmpty([...parsed, ...objectsOf(item.invalid_tool_calls)]) ??
-    objectsOf([legacy ?? null])
-  );
+function listedCalls(item: JsonObject): JsonObject[] | undefined {
+  const extra = isObject(item.additional_kwargs) ? item.additional_kwargs : undefined;
+  const raw = extra && objectsOf(extra.tool_calls).filter((call) => call.function);
+  if (raw?.length) return raw;
+  const listed = item.tool_calls ?? item.toolCalls;
+  const parsed = listed
+    ? objectsOf(listOf(decode(listed)).map((call) => decode(call) ?? null))
+    : undefined;
+  const all = item.invalid_tool_calls
+    ? [...(parsed ?? []), ...objectsOf(item.invalid_tool_calls)]
+    : parsed;
+  const legacy = item.function_call ?? extra?.function_call;
+  if (all?.length) return all;
+  return isObject(legacy) ? [legacy] : undefined;
 }
 
 function appendReasoning(item: JsonObject, messages: Message[]): void {

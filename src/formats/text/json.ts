@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../trace/json';
+import { isObject, type Json, type JsonObject } from '../../trace/json';
 import { MAX_DEPTH, nestsDeeperThan } from '../limits';
 import type { Value } from '../values';
 import { quoteLargeIntegers } from './large-integers';
@@ -67,7 +67,7 @@ function parsePython(text: string): Value {
   return json === undefined ? undefined : unlessTooDeep(parseJson(json), json);
 }
 
-export function decodeObject(value: Value) {
+export function decodeObject(value: Value): JsonObject | undefined {
   const decoded = decode(value);
   return isObject(decoded) ? decoded : undefined;
 }

@@ -67,7 +67,9 @@ export class Attributes {
   }
 
   rest(): JsonObject {
-    return Object.fromEntries(this.#values);
+    const rest: JsonObject = {};
+    this.#values.forEach((value, key) => key === '__proto__' || (rest[key] = value));
+    return rest;
   }
 }
 

@@ -14,6 +14,7 @@ const CONTENT =
   /^gen_ai\.(\w+\.message|choice|content\.\w+|client\.inference\.operation\.details)$/;
 
 export const genAiEvents: Vocabulary = (span, reading) => {
+  if (span.events.length === 0 && !span.attributes.get('events')) return undefined;
   const events = takeEvents(span);
   if (events.length === 0) return undefined;
   const sent = events.flatMap(({ name, attributes }) => {

@@ -4,10 +4,15 @@ import type { Json } from '../json';
 import type { Edge, ModelCall, Span } from '../model';
 import { hasChildren, type Outline } from './outline';
 
+/** Part of a step's input. Calls that share a message share one of these. */
+export interface Input {
+  value: Json;
+}
+
 export interface ConversationEdges {
   edges: Edge[];
   /** By span index, the parts of its input whose source only their content can tell. */
-  unexplained: Json[][];
+  unexplained: Input[][];
 }
 
 export function conversationEdges(outline: Outline): ConversationEdges {
@@ -16,6 +21,13 @@ export function conversationEdges(outline: Outline): ConversationEdges {
   const callers = new Map<string | undefined, Span>();
   const tools = new Map<string | undefined, Span>();
   const speakers = new Map<string, Span>();
+  const inputs = new Map<Message, Input>();
+
+  function inputOf(message: Message): Input {
+    const input = inputs.get(message) ?? { value: message.text };
+    inputs.set(message, input);
+    return input;
+  }
 
   function authorOf(message: Message): Span | undefined {
     if (message.role !== 'assistant') return undefined;
@@ -23,14 +35,14 @@ export function conversationEdges(outline: Outline): ConversationEdges {
   }
 
   /** Links a message to the step that wrote it, or returns what is left to look for. */
-  function explain(message: Message, reader: Span): Json[] {
+  function explain(message: Message, reader: Span): Input[] {
     const sections = message.sections?.filter(({ spanId }) => spanId !== undefined) ?? [];
     for (const { spanId = '', sourceId } of sections) {
       edges.push({ from: spanId, to: reader.id, kind: 'data', label: sourceId });
     }
     const tool = message.role === 'tool' ? tools.get(message.toolCallId) : undefined;
     const source = tool ?? authorOf(message);
-    if (!source) return [message.text];
+    if (!source) return [inputOf(message)];
     edges.push({
       from: source.id,
       to: reader.id,
@@ -38,10 +50,10 @@ export function conversationEdges(outline: Outline): ConversationEdges {
       label: tool ? 'result' : 'history',
     });
     // A tool with steps inside it, such as a sub-agent, passes on what one of them wrote.
-    return tool && hasChildren(outline, outline.indexOf(tool.id)) ? [message.text] : [];
+    return tool && hasChildren(outline, outline.indexOf(tool.id)) ? [inputOf(message)] : [];
   }
 
-  function readCall(span: Span, { request, reply }: ModelCall): Json[] {
+  function readCall(span: Span, { request, reply }: ModelCall): Input[] {
     const answered = request.messages.findLast((message) => authorOf(message));
     const previous = answered && authorOf(answered)?.call;
     const rest = newMessages(request.messages, previous?.request.messages ?? []).flatMap(
@@ -52,12 +64,13 @@ export function conversationEdges(outline: Outline): ConversationEdges {
     return rest;
   }
 
-  const unexplained = outline.spans.map((span): Json[] => {
+  const unexplained = outline.spans.map((span): Input[] => {
     if (span.call) return readCall(span, span.call);
-    if (span.toolCallId === undefined) return [span.input];
+    const own = span.input === null ? [] : [{ value: span.input }];
+    if (span.toolCallId === undefined) return own;
     tools.set(span.toolCallId, span);
     const caller = callers.get(span.toolCallId);
-    if (!caller) return [span.input];
+    if (!caller) return own;
     edges.push({ from: caller.id, to: span.id, kind: 'control', label: 'tool call' });
     return [];
   });

@@ -20,9 +20,11 @@ export function routingEdges(outline: Outline): Edge[] {
 /** A step that names another, by a hand-off or in its output, decided that it would run. */
 function decisionEdges(outline: Outline): Edge[] {
   const edges: Edge[] = [];
+  const names = new Map<string, string>();
   const pending = new Map<string, { index: number; edge: Omit<Edge, 'to'> }>();
   for (const [index, span] of outline.spans.entries()) {
-    const name = pending.size > 0 ? plain(span.name.replace(SPAN_PREFIX, '')) : '';
+    const name = names.get(span.name) ?? plain(span.name.replace(SPAN_PREFIX, ''));
+    names.set(span.name, name);
     const decision = pending.get(name);
     if (decision && finishedBefore(outline, decision.index, index)) {
       edges.push({ ...decision.edge, to: span.id });

@@ -1,13 +1,15 @@
 // Data edges from outputs that are passed on whole, or are too short to have five-word runs.
 import { isObject, type Json } from '../json';
 import type { Edge, Span } from '../model';
-import { textsOf } from './fingerprints';
+import type { Input } from './conversation';
+import { digestOf, textsOf } from './texts';
 import { finishedBefore, hasChildren, type Outline } from './outline';
 
 /** A short value says little, so it counts only when it is read soon. */
 const RECENT = 8;
 const MAX_FIELDS = 8;
 const MAX_SHORT = 60;
+const MAX_HOST = 20_000;
 const UNINFORMATIVE = /^(.?|ok|yes|no|true|false|none|null|done|success|error)$/i;
 
 interface ShortOutput {
@@ -18,16 +20,18 @@ interface ShortOutput {
   fresh: string[];
 }
 
-export function wholeValueEdges(outline: Outline, inputs: Json[][]): Edge[] {
+export function wholeValueEdges(outline: Outline, inputs: Input[][]): Edge[] {
   const edges: Edge[] = [];
   const { spans } = outline;
-  const wanted = new Set(inputs.flat().filter((value) => typeof value === 'string'));
-  const lengths = new Set([...wanted].map((text) => text.length));
-  const latest = new Map<Json, number>();
+  const latest = new Map<string, number>();
+  const writerOf = (value: Json) => {
+    const writer = typeof value === 'string' ? latest.get(digestOf(value)) : undefined;
+    return writer !== undefined && spans[writer]?.output === value ? [writer] : [];
+  };
   const recent: ShortOutput[] = [];
   for (const [reader, span] of spans.entries()) {
-    const read = inputs[reader] ?? [];
-    const whole = read.flatMap((value) => latest.get(value) ?? []);
+    const read = inputs[reader]?.map(({ value }) => value) ?? [];
+    const whole = read.flatMap(writerOf);
     const short = read.length > 0 && recent.length > 0 ? shortSources(read, recent) : [];
     for (const writer of [...whole, ...short]) {
       if (!finishedBefore(outline, writer, reader)) continue;
@@ -35,8 +39,9 @@ export function wholeValueEdges(outline: Outline, inputs: Json[][]): Edge[] {
     }
     if (hasChildren(outline, reader) && !span.node) continue;
     const { output } = span;
-    const isWanted = typeof output === 'string' && lengths.has(output.length) && wanted.has(output);
-    if (isWanted && !UNINFORMATIVE.test(output)) latest.set(output, reader);
+    if (typeof output === 'string' && !UNINFORMATIVE.test(output)) {
+      latest.set(digestOf(output), reader);
+    }
     const values = shortValues(span);
     if (values.length > 0)
       recent.unshift({ writer: reader, values, fresh: notGiven(values, read) });
@@ -46,6 +51,7 @@ export function wholeValueEdges(outline: Outline, inputs: Json[][]): Edge[] {
 }
 
 function shortValues({ output, call, toolCallId, node }: Span): string[] {
+  if (typeof output === 'string' && output.length > MAX_SHORT) return [];
   // Call ids already lead from these to their readers.
   if (call?.reply?.toolCalls || (toolCallId && !node)) return [];
   const width = Array.isArray(output) || isObject(output) ? Object.keys(output).length : 1;
@@ -54,7 +60,9 @@ function shortValues({ output, call, toolCallId, node }: Span): string[] {
   return texts.map((text) => text.trim().toLowerCase()).filter((text) => !UNINFORMATIVE.test(text));
 }
 
-const lowerTexts = (read: Json[]) => textsOf(read, false).map((text) => text.toLowerCase());
+/** In a very long text, a short value turns up by chance. */
+const lowerTexts = (read: Json[]) =>
+  textsOf(read, false).flatMap((text) => (text.length > MAX_HOST ? [] : text.toLowerCase()));
 
 function notGiven(values: string[], read: Json[]): string[] {
   const given = lowerTexts(read);
