@@ -3,6 +3,11 @@ import type { LocalizeReport, RootCause, Suspect, Tally, TriggerReport } from '.
 
 export const totalOf = ({ same, fixed, other }: Tally) => same + fixed + other;
 
+/** A JSON item brings its own quotation marks. */
+export function quote(text: string, length: number): string {
+  return /^["{[]/.test(text) ? excerpt(text, length) : `"${excerpt(text, length)}"`;
+}
+
 /** What a cause may be called. Only one that fixes the output is "proven". */
 export function causeTitle({
   effect,
@@ -37,7 +42,7 @@ export function causeSummary(cause: RootCause): string {
   const [first, ...others] = new Set(cause.pieces.map(({ text }) => text));
   const more = others.length > 0 ? ` and ${others.length} more` : '';
   const caveat = cause.fidelity === 'approximate' ? ', confirmed on an approximation' : '';
-  return `${causeTitle(cause)}${caveat}: "${excerpt(first ?? '', 120)}"${more}`;
+  return `${causeTitle(cause)}${caveat}: ${quote(first ?? '', 120)}${more}`;
 }
 
 export function scopeLine({ reach, fidelity, fix_type }: RootCause): string {

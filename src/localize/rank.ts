@@ -50,11 +50,21 @@ export function rank(slice: Slice, weights: Weights, prior: ReadonlyMap<string, 
       return { piece: suspect, givenTo: to, focus, score };
     });
   });
-  return { suspects: suspects.sort((a, b) => b.score - a.score), scores };
+  return { suspects: withoutCopies(suspects.sort((a, b) => b.score - a.score)), scores };
+}
+
+/** Copies of one passage are removed together, so they are one suspect. Each tool call is its own. */
+function withoutCopies(suspects: Ranked[]): Ranked[] {
+  const copies = groupBy(suspects, ({ piece }) => {
+    const isOfOneCall = piece.kind === 'tool_result' || piece.kind === 'arg';
+    return isOfOneCall ? piece : piece.text;
+  });
+  return [...copies.values()].flatMap((same) => same.slice(0, 1));
 }
 
 function leafScore(leaf: Piece, { onOutput, throughCalls }: Weights, blame: number): number {
-  const discount = ECHO_DISCOUNT[leaf.kind] * (isBareToolName(leaf) ? 0.3 : 1);
+  const isScaffolding = isBareToolName(leaf) || /^<[^<>]*>$/.test(leaf.text);
+  const discount = ECHO_DISCOUNT[leaf.kind] * (isScaffolding ? 0.3 : 1);
   const reasons = [onOutput.get(leaf) ?? 0, 0.4 * (throughCalls.get(leaf) ?? 0), 0.3 * blame, 0.02];
   return discount * (1 - reasons.reduce((doubt, reason) => doubt * (1 - reason), 1));
 }

@@ -3,6 +3,7 @@ import {
   causeTitle,
   evidenceLine,
   modeLine,
+  quote,
   scopeLine,
   triggerLine,
   verdictLine,
@@ -39,10 +40,10 @@ function causeLines(cause: RootCause, index: number, all: RootCause[]): string[]
   const follows = consequence_of === undefined ? '' : ` (a consequence of ${consequence_of + 1})`;
   return [
     `${number}${causeTitle(cause).toUpperCase()}${follows}`,
-    ...cause.pieces.map(({ label, text }) => `  ${label}: "${excerpt(text, 300)}"`),
+    ...cause.pieces.map(({ label, text }) => `  ${label}: ${quote(text, 300)}`),
     `  ${evidenceLine(cause)}`,
     `  ${scopeLine(cause)}`,
-    `  then it said: "${excerpt(cause.example_output, 160)}"`,
+    `  then it said: ${quote(cause.example_output, 160)}`,
     ...(location ? [`  ${location.file}:${location.line}`] : []),
   ];
 }
@@ -52,7 +53,7 @@ function suspectLines({ suspects, suspects_omitted }: LocalizeReport): string[] 
   const more = suspects.length + suspects_omitted - shown.length;
   const row = (suspect: Suspect, place: number) =>
     `${String(place + 1).padStart(3)}. ${excerpt(suspect.label, 50)} · score ${suspect.score.toFixed(2)} · ${verdictLine(suspect)}\n` +
-    `     "${excerpt(suspect.focus.text, 90)}"`;
+    `     ${quote(suspect.focus.text, 90)}`;
   if (shown.length === 0) return [];
   return [
     'Suspects',

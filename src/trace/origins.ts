@@ -73,11 +73,13 @@ const replyKey = (reply: Message | undefined) => reply?.toolCalls?.[0]?.id ?? re
 
 function findEmbedded(text: string, sources: Span[]): Embedded[] {
   const found: Embedded[] = [];
+  const isTaken = ({ start, end }: Range) =>
+    found.some((held) => held.start < end && start < held.end);
   const claim = (passage: string, origin: Omit<Embedded, keyof Range>) => {
-    const range = locate(passage, text);
-    const isFree =
-      range && found.every((held) => held.end <= range.start || range.end <= held.start);
-    if (isFree) found.push({ ...range, ...origin });
+    // A passage that was retrieved twice stands in the prompt twice.
+    let range = locate(passage, text);
+    while (range && isTaken(range)) range = locate(passage, text, range.end);
+    if (range) found.push({ ...range, ...origin });
   };
   for (const source of sources) {
     for (const [index, { id, text: passage }] of (source.documents ?? []).entries()) {
@@ -105,16 +107,16 @@ const KIND_OF_OUTPUT: Partial<Record<Span['kind'], PieceKind>> = {
 const isPlumbing = ({ kind }: Span) => KIND_OF_OUTPUT[kind] === undefined;
 
 /** Where a passage stands in a text: whole, or as far as its sentences follow one another. */
-function locate(passage: string, text: string): Range | undefined {
+function locate(passage: string, text: string, after = 0): Range | undefined {
   const wanted = passage.trim();
   if (wanted.length < SHORTEST_TRACEABLE || text === '') return undefined;
-  const start = text.indexOf(wanted);
+  const start = text.indexOf(wanted, after);
   if (start >= 0) return { start, end: start + wanted.length };
   let range: Range | undefined;
   let skipped = 0;
   for (const { start: from, end: to } of splitSentences(wanted)) {
     const isTraceable = to - from >= SHORTEST_TRACEABLE;
-    const at = isTraceable ? text.indexOf(wanted.slice(from, to), range?.end) : -1;
+    const at = isTraceable ? text.indexOf(wanted.slice(from, to), range?.end ?? after) : -1;
     const follows = at >= 0 && (!range || at - range.end <= skipped + SHORTEST_TRACEABLE);
     if (follows) range = { start: range?.start ?? at, end: at + to - from };
     skipped = follows ? 0 : skipped + to - from + 1;
