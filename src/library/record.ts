@@ -36,6 +36,9 @@ export interface RecordReport {
   warnings: string[];
 }
 
+/** Ctrl+C is how many agents are meant to end, and they may have state to save. */
+const GRACE_MS = 2000;
+
 /**
  * Runs a shell command, or a program with its arguments, and writes its trace as it goes.
  * A command that fails or is cancelled after its first model call still gives a report.
@@ -53,6 +56,7 @@ export async function record(
   const run = await runBehindProxy({
     ...options,
     command,
+    graceMs: GRACE_MS,
     cwd: path.resolve(options.workspace ?? '.'),
     plan({ body }) {
       hasCalled = true;

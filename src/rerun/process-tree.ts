@@ -12,6 +12,8 @@ export interface ProcessOptions {
   stdio?: StdioOptions;
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** On abort, interrupt it as Ctrl+C would, and end it only after this long. Not on Windows. */
+  graceMs?: number;
 }
 
 export interface Exit {
@@ -38,26 +40,29 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Starts a process whose whole tree ends on abort, at the time limit, or when we do. */
 export function startProcess(options: ProcessOptions): RunningProcess {
-  const { signal, timeoutMs } = options;
+  const { signal, timeoutMs, graceMs } = options;
   signal?.throwIfAborted();
   const child = spawnCommand(options);
   const dismissWatcher = child.pid === undefined ? undefined : watch(child.pid);
   let timedOut = false;
   const stop = () => {
-    const isRunning = child.exitCode === null && child.signalCode === null;
-    if (child.pid !== undefined && isRunning) killTree(child.pid);
+    if (child.pid !== undefined && isRunning(child)) killTree(child.pid);
   };
   const expire = () => {
     timedOut = true;
     stop();
   };
   const timer = timeoutMs ? setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS)) : undefined;
-  signal?.addEventListener('abort', stop);
+  const abort = () => {
+    if (graceMs && !IS_WINDOWS && child.pid !== undefined) interrupt(child, child.pid, graceMs);
+    else stop();
+  };
+  signal?.addEventListener('abort', abort);
   const done = ended(child, options)
     .then(() => ({ code: child.exitCode, signal: child.signalCode, timedOut }))
     .finally(() => {
       clearTimeout(timer);
-      signal?.removeEventListener('abort', stop);
+      signal?.removeEventListener('abort', abort);
       dismissWatcher?.();
     });
   return { child, done, stop };
@@ -113,6 +118,18 @@ function watch(pid: number): () => void {
   };
 }
 
+function interrupt(child: ChildProcess, pid: number, graceMs: number): void {
+  if (!isRunning(child)) return;
+  // Listed now, because they can no longer be traced once their parent has gone.
+  const tree = [-pid, ...descendantsOf(pid)];
+  const timer = setTimeout(() => killTree(pid), graceMs);
+  child.once('exit', () => clearTimeout(timer));
+  child.once('close', () => tree.forEach((target) => kill(target)));
+  kill(-pid, 'SIGINT');
+}
+
+const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
+
 function killTree(pid: number): void {
   if (IS_WINDOWS) spawnSync('taskkill', ['/t', '/f', '/pid', String(pid)], { windowsHide: true });
   else for (const target of [-pid, ...descendantsOf(pid)]) kill(target);
@@ -129,9 +146,9 @@ function descendantsOf(root: number): number[] {
   return [...found];
 }
 
-function kill(target: number): void {
+function kill(target: number, signal: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    process.kill(target, 'SIGKILL');
+    process.kill(target, signal);
   } catch {
     // It has already ended.
   }

@@ -68,19 +68,23 @@ function editBlock(block: JsonObject, editor: Editor, toolNames: Map<string, str
   return isBlank(content) ? { ...block, content: '', is_error: undefined } : { ...block, content };
 }
 
-function respond({ text, toolCalls = [] }: Message, model: string): JsonObject {
+function respond(
+  { text, toolCalls = [], providerBlocks = [] }: Message,
+  model: string,
+): JsonObject {
   const calls = toolCalls.map(({ id, name, arguments: given }) => ({
     type: 'tool_use',
     id: id || newId('toolu_'),
     name,
     input: parseWire(given) ?? {},
   }));
+  const said = text === '' && calls.length > 0 ? [] : [{ type: 'text', text }];
   return {
     id: newId('msg_'),
     type: 'message',
     role: 'assistant',
     model,
-    content: text === '' && calls.length > 0 ? calls : [{ type: 'text', text }, ...calls],
+    content: [...providerBlocks, ...said, ...calls],
     stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn',
     stop_sequence: null,
     usage: { input_tokens: 0, output_tokens: 0 },

@@ -54,7 +54,10 @@ function editCall(call: JsonObject, editor: Editor): JsonObject {
   return { ...call, function: { ...objectAt(call.function), arguments: edited } };
 }
 
-function respond({ text, toolCalls = [] }: Message, model: string): JsonObject {
+function respond(
+  { text, toolCalls = [], providerFields: own }: Message,
+  model: string,
+): JsonObject {
   const calls = toolCalls.map(({ id, name, arguments: given, providerFields }) => ({
     ...providerFields,
     id: id || newId('call_'),
@@ -70,7 +73,7 @@ function respond({ text, toolCalls = [] }: Message, model: string): JsonObject {
     object: 'chat.completion',
     created: nowInSeconds(),
     model,
-    choices: [{ index: 0, message, finish_reason }],
+    choices: [{ index: 0, message: { ...own, ...message }, finish_reason }],
     usage: { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 },
   };
 }

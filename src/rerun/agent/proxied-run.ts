@@ -11,6 +11,7 @@ import { startProxy } from '../../proxy/server';
 import { credentialsIn } from '../../proxy/upstream';
 import { type Exit, startProcess } from '../process-tree';
 import { type AgentCommand, commandLine, startable } from './command-line';
+import { refuseShadowedUrl } from './dot-env';
 
 export interface ProxiedRunOptions {
   command: AgentCommand;
@@ -22,6 +23,7 @@ export interface ProxiedRunOptions {
   env?: Record<string, string>;
   inheritsInput?: boolean;
   timeoutMs?: number;
+  graceMs?: number;
   signal?: AbortSignal;
   /** What this, or a plan's `onEnd`, throws ends the command and the run. */
   plan(call: Call): Plan;
@@ -48,10 +50,11 @@ const KEPT_STDERR = 1_500;
 
 /** Runs a command once, with its model calls going through a proxy of its own. */
 export async function runBehindProxy(options: ProxiedRunOptions): Promise<ProxiedRun> {
-  const { cwd, endpoint, timeoutMs } = options;
+  const { cwd, endpoint, timeoutMs, graceMs } = options;
   const env = { ...process.env, ...options.env };
   const checked = endpoint && { ...endpoint, baseUrl: parseBaseUrl(endpoint.baseUrl).href };
   const routes = routesFor(checked, env, options.api);
+  refuseShadowedUrl(routes, cwd, env);
   const secrets = createSecrets(env);
   secrets.add([endpoint?.apiKey]);
   const recorder = createRecorder((line) => options.write(line), secrets);
@@ -73,6 +76,7 @@ export async function runBehindProxy(options: ProxiedRunOptions): Promise<Proxie
     env: { ...PYTHON_DEFAULTS, ...env, ...variablesFor(routes, proxy.url, env) },
     stdio: [options.inheritsInput ? 'inherit' : 'ignore', 'pipe', 'pipe'],
     timeoutMs,
+    graceMs,
     signal: AbortSignal.any([failure.signal, ...(options.signal ? [options.signal] : [])]),
   }).finally(() => proxy.close());
 

@@ -67,6 +67,19 @@ test.each([false, true])('an abort ends a grandchild (detached: %s)', async (det
   expect(await ended).toBe(true);
 });
 
+test.skipIf(process.platform === 'win32')('with grace, an interrupt comes first', async () => {
+  const script = `process.on('SIGINT', () => console.log('saving'));
+    console.log('ready');
+    setInterval(() => {}, 1000);`;
+  const controller = new AbortController();
+  const command = [process.execPath, '-e', script];
+  const { child, done } = startProcess({ command, signal: controller.signal, graceMs: 1000 });
+  await once(child.stdout!, 'readable');
+  controller.abort();
+  expect(await text(child.stdout!)).toBe('ready\nsaving\n');
+  expect((await done).signal).toBe('SIGKILL');
+});
+
 test.skipIf(process.platform === 'win32')('what the command leaves behind is ended', async () => {
   const { options, ended } = await family({ parentStays: false });
   expect((await startProcess(options).done).code).toBe(0);
