@@ -107,7 +107,8 @@ const NOUNS: Partial<Record<PieceKind, string>> = {
 
 function embeddedIdentity({ kind, source, sourceId }: Embedded, own: Identity): Identity {
   const noun = kind && NOUNS[kind];
-  const label = noun && sourceId ? `${noun} ${sourceId}` : `${sourceId ?? source?.name} result`;
+  const output = `${sourceId ?? source?.name} ${source?.call ? 'reply' : 'result'}`;
+  const label = noun && sourceId ? `${noun} ${sourceId}` : output;
   return { kind: kind ?? own.kind, spanId: source?.id ?? own.spanId, label, sourceId };
 }
 
