@@ -57,6 +57,11 @@ export async function askCritic(reading: Reading) {
   if (blames.length === 0 && reply.culprits.length > 0) {
     throw new CulpritError('attempt', 'It named no real span. Try a more capable model.');
   }
+  if (blames.length > 0 && blames.every(({ confidence }) => confidence === 0)) {
+    reading.session.warnings.add(
+      'The critic named spans, but had no confidence in any. Try a more capable model.',
+    );
+  }
   // A span named twice must not count as two methods agreeing.
   const opinions = new Map<string, Opinion>();
   const strongestFirst = blames.toSorted((a, b) => b.confidence - a.confidence);

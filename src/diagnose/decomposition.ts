@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Criterion, Opinion } from '../findings/diagnosis';
 import { FIX_TYPES, type FixType } from '../findings/finding';
 import { groupBy } from '../trace/lookup';
+import { excerpt } from '../trace/words';
 import { amountSchema, BLAME_RULES, blameEntries, blameShape, checkBlames } from './blame';
 import { objectShape, type Reading } from './blame';
 import { EVIDENCE_RULE } from './briefing';
@@ -51,10 +52,14 @@ function checkCriterion(given: v.InferOutput<typeof criterionSchema>, reading: R
   const blames = checkBlames(given.satisfied ? [] : given.nodes, 'decomposition', reading);
   const total = sum(blames.map(({ contribution }) => contribution));
   const blame = blames.map(({ span, contribution, fix_type, reasoning, evidence }) => {
-    const share = total > 0 ? contribution / total : 1 / blames.length;
+    const share = total > 0 ? contribution / total : 0;
     return { node_id: span.id, node_name: span.name, share, fix_type, reasoning, evidence };
   });
   const { criterion, satisfied: passed } = given;
+  if (!passed && total === 0) {
+    const failed = `The decomposition failed the run on "${excerpt(criterion)}"`;
+    reading.session.warnings.add(`${failed}, but gave no span a share of the blame.`);
+  }
   return { criterion, passed, blame: blame.filter(({ share }) => share > 0) };
 }
 

@@ -86,6 +86,9 @@ export async function diagnose(
       return { summary: ablationSummary(findings.ablation) };
     });
   }
-  if (failures[0] && failures.length === methods.length) throw failures[0];
+  if (failures[0] && failures.length === methods.length) {
+    const messages = failures.map(({ message }) => message).join('\n');
+    throw new CulpritError(failures[0].kind, messages, { cause: failures[0] });
+  }
   return reportOn(diagnosed, findings, session);
 }

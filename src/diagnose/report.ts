@@ -1,6 +1,6 @@
 import type { AblationReport, Criterion, Culprit, Diagnosis, Opinion } from '../findings/diagnosis';
 import { METHODS } from '../findings/diagnosis';
-import { excerpt } from '../trace/words';
+import { excerpt, plural } from '../trace/words';
 import { ablationOpinions } from './ablation/opinions';
 import type { Case } from './briefing';
 import { mergeOpinions, rollUpByPrompt } from './merge';
@@ -71,11 +71,15 @@ function headline(culprits: Culprit[], methods: Diagnosis['methods']): string {
     const names = proven.slice(0, 3).map(nameOf).join(', ');
     return `Proven by re-running: replacing the output of ${names}${more} raises the score.`;
   }
-  const guess = culprits.find(({ opinions }) => opinions.some((o) => o.method !== 'ablation'));
+  const [guess, ...others] = culprits.filter(({ opinions }) =>
+    opinions.some(({ method }) => method !== 'ablation'),
+  );
   const ablated = methods.some(({ method, status }) => method === 'ablation' && status === 'done');
   if (!guess) return ablated ? NOTHING_HELPED : 'No span was blamed.';
   const isWeak = guess.severity === 'minor' && guess.opinions[0]?.method === 'signals';
   const standing = guess.verdict === 'untested' ? 'untested' : 'not confirmed by re-runs';
   const lead = isWeak ? 'No clear fault. First place to look' : 'Likeliest culprit';
-  return `${lead}: ${nameOf(guess)}. This is a guess, ${standing}.`;
+  const ties = others.filter(({ confidence }) => confidence === guess.confidence).length;
+  const tie = ties > 0 ? `, level with ${plural(ties, 'other span')}` : '';
+  return `${lead}: ${nameOf(guess)}${tie}. This is a guess, ${standing}.`;
 }

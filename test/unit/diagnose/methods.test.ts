@@ -88,7 +88,7 @@ test('a quote takes the words of the trace, and what is invented is dropped', as
   ]);
   expect(report).toMatchObject({
     mode: 'correlational',
-    summary: expect.stringContaining('guess'),
+    summary: expect.stringContaining('level with 1 other span. This is a guess'),
   });
 });
 
@@ -103,6 +103,23 @@ test.each([
   expect(report.culprits).toHaveLength(3);
   expect(report.warnings).toEqual([expect.stringContaining('The decomposition failed')]);
   await expect(diagnose({ analysis, method: 'decomposition' })).rejects.toThrow('failed');
+});
+
+test('a model that weighs nothing blames nothing, and the report says so', async () => {
+  const nodes = [blame('plan', { contribution: 0 }), blame('fare', { contribution: 0 })];
+  const { analysis } = await scriptedAnalyst({
+    culprits: { culprits: [blame('plan', { confidence: 0 })] },
+    criteria: { criteria: [{ criterion: 'Gives the fare', satisfied: false, nodes }] },
+  });
+  const report = await (await project()).diagnose({ analysis });
+  expect(report.culprits).toEqual([]);
+  expect(report.warnings.toSorted().join()).toMatch(/no confidence.*no span a share/);
+});
+
+test('when every method fails, the error names each', async () => {
+  const { analysis } = await scriptedAnalyst({});
+  const failure = (await project()).diagnose({ analysis });
+  await expect(failure).rejects.toThrow(/^(?=.*critic failed)(?=.*decomposition failed)/s);
 });
 
 test('without a model, ablation still runs', async () => {
