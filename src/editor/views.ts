@@ -88,6 +88,7 @@ export interface SpanDetail {
   /** Label and value: model, time, tokens, scores. */
   facts: [string, string][];
   error?: string;
+  stackTrace?: string;
   call?: CallView;
   input?: RichText;
   output?: RichText;

@@ -54,7 +54,7 @@ async function load(trace: string | undefined): Promise<boolean> {
 function homeOf({ spans }: Outline): string | undefined {
   const isNotable = ({ kind, status }: Outline['spans'][number]) =>
     kind === 'llm' || status === 'error';
-  return (spans.findLast(isNotable) ?? spans.at(-1))?.id;
+  return (spans.findLast(isNotable) ?? spans.findLast(({ preview }) => preview) ?? spans[0])?.id;
 }
 
 async function restoreFindings(): Promise<void> {

@@ -19,7 +19,7 @@ export async function pickRun(): Promise<void> {
       run.errors > 0 && counted(run.errors, 'error'),
       counted(run.spans, 'span'),
     ]),
-    detail: run.preview,
+    detail: run.preview === run.name ? undefined : run.preview,
   }));
   const title = `${counted(runs.length, 'run')}, failures first`;
   const run = worstFirst[(await ask('choose', { title, items })) ?? -1];

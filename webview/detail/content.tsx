@@ -4,18 +4,19 @@ import { counted, number } from '../format';
 import { Disclosure, Link, Note } from '../parts';
 import { useStore } from '../store';
 import { Message } from './message';
+import { revealInPane } from './reveal';
 import { isNotable, RichText } from './rich-text';
 import { Definition } from './tools';
 
 const EARLIER_AT_FIRST = 30;
 
 export function Content({ detail }: { detail: SpanDetail }) {
-  const { error, call, input, output, documents } = detail;
+  const { error, stackTrace, call, input, output, documents } = detail;
   const hasCall = call !== undefined && (call.messages.length > 0 || call.reply !== undefined);
   const top = useRef<HTMLDivElement>(null);
   const query = useStore((state) => state.query);
   useEffect(() => {
-    if (query) top.current?.querySelector('mark.hit')?.scrollIntoView({ block: 'center' });
+    if (query) revealInPane(top.current?.querySelector('mark.hit'));
   }, [query]);
   return (
     <div className="stack" ref={top}>
@@ -23,6 +24,11 @@ export function Content({ detail }: { detail: SpanDetail }) {
         <Note kind="error">
           <span className="text">{error}</span>
         </Note>
+      )}
+      {stackTrace && (
+        <Disclosure title="Stack trace">
+          <div className="text code">{stackTrace}</div>
+        </Disclosure>
       )}
       {hasCall && <Conversation call={call} span={detail.id} />}
       {input && (

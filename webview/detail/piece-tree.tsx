@@ -80,7 +80,7 @@ function Piece({ piece, edits, onChange }: Omit<PieceTreeProps, 'pieces'> & { pi
       >
         <span className={classes('piece-text', isRemoved && 'removed')}>
           {depth === 0 && <b>{label} </b>}
-          {shortened(text, depth === 0 ? 60 : 140)}
+          {shortened(text, 200)}
         </span>
       </Checkbox>
       <IconButton

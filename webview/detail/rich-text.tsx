@@ -6,6 +6,7 @@ import { classes, counted } from '../format';
 import { Link } from '../parts';
 import type { State } from '../state';
 import { useStore } from '../store';
+import { revealInPane } from './reveal';
 
 /** Longer texts start cut short, unless something in them is marked. */
 const LONG_TEXT = 1200;
@@ -66,7 +67,7 @@ function Stretch({ text, piece }: Segment) {
   const best = useStore(({ report }) => report?.suspects[0]?.score || 1);
   const mark = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (pointer) mark.current?.scrollIntoView({ block: 'center' });
+    if (pointer) revealInPane(mark.current);
   }, [pointer]);
   const content = withMatches(text, query);
   if (look) {

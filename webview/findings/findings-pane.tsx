@@ -52,7 +52,7 @@ function Content() {
   if (!report) {
     return (
       <p className="muted">
-        Right-click the span that went wrong and choose <b>Localize Cause</b>. Ranking needs no key.
+        Right-click the span that went wrong and choose <b>Localize Cause</b>.
       </p>
     );
   }

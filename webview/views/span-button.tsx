@@ -2,7 +2,7 @@
 import { type KeyboardEvent, type ReactNode, useMemo } from 'react';
 import type { SpanSummary } from '../../src/editor/protocol';
 import { type Mark, marksOf, STANDINGS } from '../blame';
-import { classes, factsOf, joined, KINDS, STATUSES } from '../format';
+import { classes, factsOf, KINDS, STATUSES } from '../format';
 import { Icon } from '../parts';
 import { current, update, useStore } from '../store';
 
@@ -41,14 +41,7 @@ export function SpanButton({ span, className, children }: SpanButtonProps) {
       data-span={id}
       data-vscode-context={JSON.stringify(menu)}
       aria-current={isSelected}
-      aria-label={joined([
-        name,
-        factsOf(span),
-        isWrong && 'Wrong output',
-        mark && labelOf(mark),
-        preview,
-      ])}
-      title={`${name}\n${preview}`}
+      title={`${name}\n${factsOf(span)}\n${preview}`}
       tabIndex={isSelected ? 0 : -1}
       onClick={select}
       onContextMenu={select}

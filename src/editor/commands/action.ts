@@ -15,7 +15,8 @@ export function activeSession({ sessions }: Services): Session | undefined {
 export const sendAction = (action: Action) => (services: Services, argument: unknown) => {
   const session = activeSession(services);
   if (!session) return void vscode.window.showInformationMessage('Open a trace first.');
-  session.panel.reveal();
+  // Revealing takes the focus, which would close a picker that the action opens.
+  if (!session.panel.active) session.panel.reveal();
   session.notify({
     type: 'action',
     action,

@@ -11,6 +11,6 @@ export const choose: Handler<'choose'> = async ({ title, items }) => {
     detail: detail && literal(detail),
     iconPath: icon === undefined ? undefined : new vscode.ThemeIcon(icon),
   }));
-  const options = { title, matchOnDescription: true, matchOnDetail: true };
+  const options = { title, matchOnDescription: true, matchOnDetail: true, ignoreFocusOut: true };
   return (await vscode.window.showQuickPick(picks, options))?.index ?? null;
 };

@@ -7,6 +7,7 @@ import { type Call, type Handler, inWorker } from './call';
 export const rank: Handler<'rank'> = async (params, call) => {
   const report = await inWorker(call, 'rank', params, { embeddings: await embeddingsFor(call) });
   call.session.report = report;
+  tickWalkthrough('hasRanked');
   return report;
 };
 
@@ -26,6 +27,7 @@ export const prove: Handler<'prove'> = async (params, call) => {
   );
   const { conclusion, reruns, tokens } = investigation.report;
   call.services.log.info(`Ended as "${conclusion}" after ${reruns} re-runs and ${tokens} tokens.`);
+  if (conclusion === 'found') tickWalkthrough('hasProven');
   await remember(investigation.report, call);
   return investigation;
 };
@@ -44,6 +46,10 @@ export const tryChange: Handler<'tryChange'> = async (params, call) => {
 
 const modelsForProof = ({ rerunner, judge }: Proof, call: Call) =>
   modelsFor(call, { replay: rerunner.type !== 'runner', analysis: judge.type === 'claim' });
+
+function tickWalkthrough(step: 'hasRanked' | 'hasProven'): void {
+  void vscode.commands.executeCommand('setContext', `culprit.${step}`, true);
+}
 
 async function remember(report: LocalizeReport, { services, session }: Call) {
   session.report = report;

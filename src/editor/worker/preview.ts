@@ -28,8 +28,8 @@ function replyLine({ text, toolCalls = [] }: Message): string {
 
 /** A value without JSON's punctuation, which would take most of a card's line. */
 function valueLine(value: Json): string {
-  if (typeof value === 'string') return readsAsJson(value) ? withoutPunctuation(value) : value;
-  if (Array.isArray(value) && value.length === 0) return '[]';
+  if (typeof value === 'string') return textLine(value);
+  if (Array.isArray(value) && value.length === 0) return 'Empty list';
   if (Array.isArray(value)) return value.slice(0, 3).map(fieldsLine).join('; ');
   return fieldsLine(value);
 }
@@ -39,7 +39,8 @@ function fieldsLine(value: Json): string {
   const fields = Object.entries(value).filter(([, field]) => field !== null && field !== '');
   // A framework's state ends with the conversation's last message, which is the step's answer.
   const last = Array.isArray(value.messages) ? value.messages.at(-1) : value;
-  if (isObject(last) && typeof last.content === 'string' && last.content) return last.content;
+  if (isObject(last) && typeof last.content === 'string' && last.content)
+    return textLine(last.content);
   return fields
     .slice(0, 8)
     .map(([key, field]) => `${key}: ${scalarLine(field)}`)
@@ -50,10 +51,9 @@ function scalarLine(value: Json | undefined): string {
   return typeof value === 'boolean' ? String(value) : textsIn(value).slice(0, 8).join(' ');
 }
 
-const readsAsJson = (text: string) => /^\s*(\{\s*"|\[\s*[{"])/.test(text);
-
-function withoutPunctuation(json: string): string {
-  return json
+function textLine(text: string): string {
+  if (!/^\s*(\{\s*"|\[\s*[{"])/.test(text)) return text;
+  return text
     .slice(0, PREVIEW_LENGTH * 4)
     .replace(/\\[nt]/g, ' ')
     .replace(/[{}[\]"\\]/g, '')

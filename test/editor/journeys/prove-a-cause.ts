@@ -19,7 +19,7 @@ test('from a trace file to a proven cause, its source line, and back', async () 
   const { page, editor, button, pane } = vscode;
   const standIn = await startStandIn();
   onTestFinished(standIn.close);
-  vscode.useModel(standIn.url);
+  await vscode.useModel(standIn.url);
   for (const name of ['agent.py', 'prompts.py']) vscode.write(name, exampleFile(name));
 
   await vscode.open('refund.trace.json', exampleFile('refund.trace.json'));
@@ -59,6 +59,7 @@ test('from a trace file to a proven cause, its source line, and back', async () 
     await vscode.screenshot(`proven-${theme}`);
   }
   if (process.env.CULPRIT_README_PICTURE) {
+    vscode.server.configure({ 'window.title': 'support-agent' });
     await vscode.command('View: Toggle Primary Side Bar Visibility');
     await eventually(() =>
       editor.locator('body').evaluate((body) => body.clientWidth),
@@ -87,7 +88,7 @@ test('from a trace file to a proven cause, its source line, and back', async () 
 test('the walkthrough proves the example’s cause with no key or set-up', async () => {
   const vscode = await useWorkbench();
   const { page, editor, button, pane } = vscode;
-  vscode.useModel('');
+  await vscode.useModel('');
   await vscode.command('Welcome: Open Walkthrough...');
   await vscode.pick('Find a Culprit');
   await page.getByRole('button', { name: 'Open the Example Trace', exact: true }).click();

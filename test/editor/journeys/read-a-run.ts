@@ -69,8 +69,7 @@ test('search reaches into folded turns, and the place survives a reload', async 
   await vscode.open('notes.txt', 'Something else.');
   await page.getByRole('tab', { name: 'cellar.trace.json' }).dblclick();
   await found.waitFor();
-  await vscode.command('Developer: Reload Window');
-  await page.waitForEvent('load');
+  await Promise.all([page.waitForEvent('load'), vscode.command('Developer: Reload Window')]);
   await found.click();
 });
 
@@ -85,7 +84,7 @@ test('a file of many runs lists its failures first, and refreshes', async () => 
         name: `ticket ${index + 1}`,
         kind: 'LLM',
         at: [index * 10, index * 10 + 5],
-        input: 'Where is my parcel?',
+        input: `Where is the parcel of ticket ${index + 1}?`,
         output: 'On its way.',
         error: index + 1 === 137 ? 'The model timed out.' : undefined,
       })),

@@ -10,7 +10,8 @@ test('in an untrusted workspace a trace opens and ranks, but nothing is sent', a
   const vscode = await startWorkbench({ trusted: false });
   onTestFinished(vscode.stop);
   const { editor, button, pane } = vscode;
-  vscode.useModel(model.url, { 'culprit.embeddings.baseUrl': model.url });
+  await vscode.useModel(model.url);
+  await vscode.configure({ 'culprit.embeddings.baseUrl': model.url });
 
   await vscode.open('cellar.trace.json', stocktake(2));
   await button('Localize Cause').click();

@@ -15,7 +15,7 @@ test('selected words are judged by a model, and a cancelled proof goes on later'
     return isStalled ? new Promise(() => undefined) : bakeryModel(prompt);
   });
   onTestFinished(model.close);
-  vscode.useModel(model.url);
+  await vscode.useModel(model.url);
   await vscode.open('bakery.trace.json', bakery());
   await button('Localize Cause').click();
   await button('Prove It').click();
@@ -66,7 +66,7 @@ test('the agent’s own command runs only after a dialog that names it', async (
   const { editor, page, button } = vscode;
   const model = await startScriptedModel(bakeryModel);
   onTestFinished(model.close);
-  vscode.useModel(model.url);
+  await vscode.useModel(model.url);
   const trace = bakery('Can I buy bread on Monday?');
   vscode.write('agent.mjs', AGENT);
   vscode.write('request.json', { ...trace, messages: trace.messages.slice(0, -1) });

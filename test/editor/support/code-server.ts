@@ -16,6 +16,8 @@ const QUIET_SETTINGS = {
   'workbench.colorTheme': 'Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'window.commandCenter': false,
+  'workbench.layoutControl.enabled': false,
   'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,
   'telemetry.telemetryLevel': 'off',
@@ -51,16 +53,15 @@ export async function startCodeServer({ trusted = true, extensions = [] }: Serve
   const workspace = path.join(home, 'support-agent');
   fs.mkdirSync(workspace);
 
-  const configure = (scope: 'User' | 'Machine', settings: object) => {
-    const file = path.join(home, 'data', scope, 'settings.json');
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(
-      file,
-      JSON.stringify({ ...(scope === 'User' && QUIET_SETTINGS), ...settings }),
-    );
+  const writeSettings = (scope: string, settings: object) => {
+    fs.mkdirSync(path.join(home, 'data', scope), { recursive: true });
+    fs.writeFileSync(path.join(home, 'data', scope, 'settings.json'), JSON.stringify(settings));
   };
-  configure('User', {});
-  configure('Machine', {});
+  // Only the machine's settings are watched for changes.
+  const machine = {};
+  const configure = (changes: object) => writeSettings('Machine', Object.assign(machine, changes));
+  writeSettings('User', QUIET_SETTINGS);
+  configure({});
 
   // The wrapper script in bin/ does not quote its arguments.
   const node = path.join(CODE_SERVER, 'bin/node');

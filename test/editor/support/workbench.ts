@@ -1,4 +1,5 @@
 // VS Code as a user drives it.
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
@@ -22,6 +23,8 @@ export async function startWorkbench(options?: ServerOptions) {
     await browser.page.goto(`${server.url}/?folder=${encodeURIComponent(server.workspace)}`);
     await workbench.ready();
   } catch (error) {
+    await workbench.screenshot('failed start');
+    console.error(server.logs());
     await stop();
     throw error;
   }
@@ -63,6 +66,13 @@ export function workbenchOn(page: Page, server: CodeServer) {
     );
   }
 
+  /** The window's title tells when VS Code has taken the new settings in. */
+  async function configure(settings: object) {
+    const title = randomUUID();
+    server.configure({ ...settings, 'window.title': title });
+    await page.waitForFunction(`document.title.includes('${title}')`);
+  }
+
   async function chooseFromMenu(target: Locator, item: string) {
     await target.click({ button: 'right' });
     // The menu ignores a click that comes as soon as it opens.
@@ -84,8 +94,10 @@ export function workbenchOn(page: Page, server: CodeServer) {
     /** Until the extension host runs, a trace would open as text. */
     async ready() {
       await page.locator('.monaco-workbench .statusbar').waitFor();
-      await command('Culprit: Show Log');
-      await page.locator('.part.panel').getByRole('button', { name: 'Hide Panel' }).click();
+      await retry(async () => {
+        await command('Culprit: Show Log');
+        await page.getByRole('button', { name: 'Hide Panel' }).click({ timeout: 5000 });
+      });
     },
     /** Opens a file of the workspace in its default editor, writing it first if given content. */
     async open(name: string, content?: unknown) {
@@ -100,12 +112,12 @@ export function workbenchOn(page: Page, server: CodeServer) {
     tab: (name: string) => editor.getByRole('tab', { name, exact: true }),
     pane: (name: string) => editor.getByRole('region', { name, exact: true }),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+    configure,
     /** Sets the replay endpoint, as "Choose Model" would. */
-    useModel: (baseUrl: string, others: object = {}) =>
-      server.configure('Machine', { 'culprit.replay.baseUrl': baseUrl, ...others }),
+    useModel: (baseUrl: string) => configure({ 'culprit.replay.baseUrl': baseUrl }),
     async setTheme(theme: keyof typeof THEMES) {
       const [name, className] = THEMES[theme];
-      server.configure('User', { 'workbench.colorTheme': name });
+      await configure({ 'workbench.colorTheme': name });
       await page.locator(`.monaco-workbench.${className}`).waitFor();
     },
     /** Saved only when CULPRIT_SCREENSHOTS names a folder. */

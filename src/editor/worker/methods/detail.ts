@@ -26,7 +26,8 @@ export const detail: JobHandler<'detail'> = async (params, { opened, options }) 
   return {
     id,
     facts: factsOf(span),
-    error: [error, stackTrace].filter(Boolean).join('\n') || undefined,
+    error,
+    stackTrace,
     call: call && callView(opened.trace, span, call, shading),
     input: call?.request.messages.length ? undefined : body(span.input),
     output: call?.reply || documents.length > 0 ? undefined : body(span.output),
