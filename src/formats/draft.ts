@@ -11,6 +11,8 @@ export interface CallFacts extends Partial<ModelRequest> {
   reply?: Message;
   finishReason?: string;
   responseId?: string;
+  /** From the body that was sent, so what it lacks was not sent. */
+  asSent?: boolean;
   /** The messages are a guess from plain text or from a record that is known to be loose. */
   guessed?: boolean;
   historyLost?: boolean;

@@ -53,7 +53,7 @@ function replayability(span: Draft, request: ModelRequest, reasons: Set<string>)
   if (span.guessed) reasons.add(REASONS.guessed);
   if (span.historyLost) reasons.add(REASONS.lost);
   // A body as it was sent may offer no tools on purpose.
-  const mayLackTools = request.tools.length === 0 && !request.api;
+  const mayLackTools = request.tools.length === 0 && !span.asSent;
   for (const { toolCalls, attachments, providerBlocks } of request.messages) {
     if (toolCalls && mayLackTools) reasons.add(REASONS.noTools);
     if (attachments?.some(({ url }) => url === '')) reasons.add(REASONS.noAttachment);

@@ -69,8 +69,10 @@ function wireFacts({ input, output }: Facts, attributes: Attributes): Facts {
   const response = decodeObject(output) ?? {};
   const isWire = api || response.choices || response.object || response.stop_reason;
   const facts: Facts = isWire ? readResponse(response) : {};
+  // Agent replay serves the recorded response again, byte for byte.
+  if (api) attributes.set('output.value', output);
   if (!request.messages || request.historyLost) return facts;
-  return fillIn<Facts>({ ...request, api: api ?? request.api }, facts);
+  return fillIn<Facts>({ ...request, api: api ?? request.api, asSent: true }, facts);
 }
 
 function indexedFacts(known: Facts, span: RawSpan, { repeats }: Reading): Facts {
