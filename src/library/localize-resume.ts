@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CulpritError } from '../errors';
+import { findTrigger } from '../localize/trigger';
 import type { Run } from '../runs/store';
 import type { LocalizeOptions } from './localize-options';
 import type { LocalizeSettings } from './localize-settings';
@@ -24,9 +25,12 @@ export async function resumption(
   const runs = localizeRunsOf(opened, given);
   const [latest] = runs;
   if (!latest) throw new CulpritError('usage', 'This trace has no saved run to resume.');
+  // The span is named only where it has to be, so that the report still says how it was picked.
+  const { span } = await findTrigger(opened.trace, given);
+  const at = span.id === latest.settings.at ? undefined : latest.settings.at;
   const options = given.rerunner
     ? given
-    : { ...savedChoices(latest.settings), ...definedIn(given) };
+    : { ...savedChoices(latest.settings), at, ...definedIn(given) };
   const { settings: wanted } = await setUp(opened, { ...options, embeddings: undefined });
   const match = runs.find(({ settings }) =>
     isDeepStrictEqual(experimentOf(settings), experimentOf(wanted)),
@@ -51,8 +55,8 @@ function savedChoices({ rerunner, judge, ...settings }: LocalizeSettings): Local
       'That run used your own code. To resume it, name its rerunner and judge again.',
     );
   }
-  const { at, finder, samples, deterministic, allCauses, available } = settings;
-  return { rerunner, judge, at, finder, samples, deterministic, allCauses, available };
+  const { finder, samples, deterministic, allCauses, available } = settings;
+  return { rerunner, judge, finder, samples, deterministic, allCauses, available };
 }
 
 const definedIn = (options: LocalizeOptions): LocalizeOptions =>

@@ -5,7 +5,7 @@ import { leavesOf, type Piece } from '../trace/piece';
 import { wordsOf } from '../trace/words';
 import { type Answer, type Bench, type Cause, inquire, type Inquiry } from './inquiry';
 import type { Slice } from './slice';
-import { removalTargets, type Targets } from './targets';
+import { removalTargets, type Targets, taskLeaves } from './targets';
 import { outputText } from './trigger';
 import { nextHop } from './walk';
 
@@ -54,9 +54,10 @@ async function findCause(ablation: Ablation, found: Piece[]): Promise<Answer> {
       'changes',
       among(({ kind }) => kind !== 'user'),
     );
-    const asked = among(({ kind }) => kind === 'user');
-    const triesUser = answer.type === 'nothing' && found.length === 0 && asked.units.length > 1;
-    return triesUser ? ask('changes', asked) : answer;
+    const task = taskLeaves(pieces);
+    const said = among((leaf) => leaf.kind === 'user' && (task.size > 1 || !task.has(leaf)));
+    const triesUser = answer.type === 'nothing' && found.length === 0 && said.units.length > 0;
+    return triesUser ? ask('changes', said) : answer;
   }
   const answer = await ask(
     'fixes',
@@ -98,10 +99,12 @@ export function judgeOfOutput(judge: Judge, signal?: AbortSignal): Inquiry['judg
 
 /** Picks leaves that hold a good part of what the claim adds to the question. */
 function claimDetector(claim: string, pieces: Piece[]): (leaf: Piece) => boolean {
-  const asked = new Set(pieces.flatMap(({ kind, text }) => (kind === 'user' ? wordsOf(text) : [])));
+  const task = taskLeaves(pieces);
+  const asked = new Set([...task].flatMap(({ text }) => wordsOf(text)));
   const claimed = new Set(wordsOf(claim).filter((word) => !asked.has(word)));
-  return ({ kind, text }) => {
-    if (kind === 'user' || kind === 'tool_schema' || kind === 'arg') return false;
+  return (leaf) => {
+    const { kind, text } = leaf;
+    if (task.has(leaf) || kind === 'tool_schema' || kind === 'arg') return false;
     const own = new Set(wordsOf(text));
     const shared = [...own].filter((word) => claimed.has(word)).length;
     return (

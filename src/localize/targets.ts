@@ -34,6 +34,16 @@ export function priorWeights(scores: number[]): number[] {
   });
 }
 
+/**
+ * The sentences among which the task itself stands: the user's questions, or else all their words.
+ * The rest of such a message is often pasted documents.
+ */
+export function taskLeaves(roots: readonly Piece[]): Set<Piece> {
+  const said = leavesOf(roots.filter(({ kind }) => kind === 'user'));
+  const questions = said.filter(({ text }) => /[?？]$/.test(text));
+  return new Set(questions.length > 0 ? questions : said);
+}
+
 /** The leaves of `roots` that `isTarget` picks, with copies of one text as one unit. */
 export function removalTargets(
   roots: readonly Piece[],
@@ -52,8 +62,13 @@ export function removalTargets(
   const weights = priorWeights(
     copies.map((leaves) => leaves.map(scoreOf).reduce((a, b) => Math.max(a, b))),
   );
+  const asking = taskLeaves(roots);
   const isAsked = (leaves: Piece[]) => leaves.some(({ kind }) => kind === 'user');
   const askedCount = copies.filter(isAsked).length;
+  const neededChance = (leaves: Piece[]) => {
+    if (leaves.some((leaf) => asking.has(leaf))) return Math.min(0.9, 1 / asking.size);
+    return 0.5 / Math.max(isAsked(leaves) ? askedCount : copies.length, 8);
+  };
   // A tool's name changes nothing alone, unless the tool has no description.
   const idleNames = new Set(
     roots
@@ -62,8 +77,7 @@ export function removalTargets(
   );
   const units = copies.map((leaves, unit): Unit => ({
     weight: leaves.every((leaf) => idleNames.has(leaf)) ? 0.01 : (weights[unit] ?? 1),
-    // One of the sentences of the user's message is the task itself.
-    needed: isAsked(leaves) ? Math.min(0.9, 1 / askedCount) : 0.5 / Math.max(8, copies.length),
+    needed: neededChance(leaves),
   }));
 
   const wholes = allPieces(roots)

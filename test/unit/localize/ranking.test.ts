@@ -24,7 +24,7 @@ async function rankOf(trace: unknown, options: LocalizeOptions = {}) {
 const PLAN = 'Search the catalogue for atlases that are overdue.';
 const pipeline = {
   nodes: [
-    { id: 'plan', name: 'plan', kind: 'reason', input: QUESTION, output: PLAN },
+    { id: 'plan', name: 'plan', kind: 'reason', input: 'Plan the next step.', output: PLAN },
     { id: 'search', name: 'search', kind: 'tool', input: PLAN, output: `${LOAN} ${PLANTED}` },
     {
       id: 'clock',

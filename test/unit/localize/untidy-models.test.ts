@@ -1,8 +1,17 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../src/localize/random';
 import { toolCall } from '../../support/scripted-model';
-import { scriptedModel } from '../../support/transcripts';
-import { deskScript, LOAN, localizeWith, OWED, PLANTED, transcript, WAIVED } from './library-desk';
+import { assistant, scriptedModel, user } from '../../support/transcripts';
+import {
+  deskScript,
+  LOAN,
+  localizeWith,
+  OWED,
+  PLANTED,
+  QUESTION,
+  transcript,
+  WAIVED,
+} from './library-desk';
 
 const actionsOf = ({ next_steps }: { next_steps: { action: string }[] }) =>
   next_steps.map(({ action }) => action);
@@ -36,6 +45,15 @@ test('a stale only source is named as the source of the claim, not as a proven c
   expect(report.root_causes).toMatchObject([{ effect: 'changes', source_of_claim: true }]);
   expect(report.summary).toMatch(/^Source of the wrong claim/);
   expect(actionsOf(report)).toContain('replace');
+});
+
+test('a stale passage pasted beside the question is found too, and the question is spared', async () => {
+  const passage = 'The fee is waived for a gold card.';
+  const trace = { messages: [user(`Desk notes:\n${passage}\n\n${QUESTION}`), assistant(WAIVED)] };
+  const script = (prompt: string) =>
+    prompt.includes(passage) && prompt.includes(QUESTION) ? WAIVED : "I don't know.";
+  expect((await localizeWith(trace, script)).named).toEqual([[passage]]);
+  expect((await localizeWith(trace, script, { judge: undefined })).named).toEqual([[passage]]);
 });
 
 test('a repeated tool call is answered from the recording, with the change applied', async () => {
