@@ -4,6 +4,7 @@ import type { Span } from '../trace/model';
 import type { PieceKind } from '../trace/piece';
 import { noted, promptIdLead, recordedLead, textLead, toolLead } from './leads';
 import type { Lead, Scope } from './leads';
+import { isDistinctive } from './tools/score';
 
 export interface PieceQuery {
   kind: PieceKind;
@@ -19,7 +20,9 @@ const spanOf = ({ trace }: Scope, id?: string) => trace.spans.find((span) => spa
 /** What to look for about a span, in order, for a kind of fix. */
 export function spanLeads(scope: Scope, span: Span, fixType?: FixType): Lead[] {
   const name = span.toolName ?? span.name;
-  const code = [recordedLead(scope, span), ...(span.call ? [] : [toolLead(scope, name, 'body')])];
+  // Steps such as "agent" and "tools" are named by their framework, not after the user's code.
+  const isOwnName = span.kind === 'tool' || (!span.call && isDistinctive(name));
+  const code = [recordedLead(scope, span), toolLead(scope, isOwnName ? name : undefined, 'body')];
   const own = [...promptLeads(scope, span), ...code];
   const choice = promptLeads(scope, chooserOf(scope, span));
   switch (fixType) {

@@ -10,7 +10,8 @@ export interface Frame extends CodeLocation {
 }
 
 const PYTHON_FRAME = /File "(.+?)", line (\d+)(?:, in (\S+))?(?:\r?\n[ |]{4,}(?!File ")(\S.*))?/g;
-const OTHER_FRAME = /^\s*(?:at (?:async )?(?:(\S+?) ?\()?)?(?:file:\/\/)?([^\n()]+?\.\w+):(\d+)/gm;
+const OTHER_FRAME =
+  /^[ \t]*(?:at (?:async )?(?:(\S+?) ?\()?)?(?:file:\/\/)?([^\s()][^\n()]{0,400}?\.\w+):(\d+)/gm;
 const DEPENDENCY = /\/(?:node_modules|site-packages|dist-packages|lib\/python[\d.]+)\/|^node:/i;
 
 /** The frames of a Python, JavaScript, Java or Go stack trace, innermost first. */
@@ -94,12 +95,14 @@ export function findPromptId(workspace: Workspace, promptId: string): Place[] {
   const id = promptId.replace(/[:@].*$/, '').replace(/[^\p{L}\p{N}_./ -]/gu, '');
   if (id.length < 4) return [];
   const pattern = id.split(/[_./ -]+/).join('[_./ -]?');
+  // A constant named by one word is a prompt only if it says so.
+  const suffix = /[_./ -]|prompt/i.test(id) ? '(?:_?prompt)?' : '_?prompt';
   const isNamed = new RegExp(
     String.raw`(?:^|/)${pattern}(?:\.(?:md|txt|j2|jinja2?|hbs|prompty?|ya?ml))+$`,
     'i',
   );
   const holds = new RegExp(
-    String.raw`(?<![\w.])${pattern}(?:_?prompt)?["']?\s*(?::\s*\w+\s*=|[:=])\s*\(?\s*(?:[fr]?["'\`]|[|>])`,
+    String.raw`(?<![\w.])${pattern}${suffix}["']?\s*(?::\s*\w+\s*=|[:=])\s*\(?\s*(?:[fr]?["'\`]|[|>])`,
     'i',
   );
   const named = workspace.paths.filter((file) => isNamed.test(file));

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CulpritError } from '../errors';
-import { indexOf, readText } from './files/file-index';
+import { indexOf } from './files/file-index';
+import { readText } from './files/read';
 import { rankFiles } from './files/rank-files';
 import type { FileQuery, IndexedFile } from './files/rank-files';
 import { parseFile } from './files/source-file';
@@ -94,7 +95,10 @@ async function filesOf(settings: WorkspaceSettings): Promise<IndexedFile[]> {
   for (const [file, { filter }] of await indexOf(root, changed, signal)) {
     if (!filter || excluded.some((name) => file === name || file.startsWith(`${name}/`))) continue;
     const unsaved = buffers.get(file);
-    files.push({ path: file, filter: unsaved === undefined ? filter : wordFilter(unsaved) });
+    files.push({
+      path: file,
+      filter: unsaved === undefined ? filter : wordFilter(Buffer.from(unsaved)),
+    });
   }
   return files;
 }

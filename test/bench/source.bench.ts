@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { findSource } from '../../src/library/source';
 import { editsSince, snapshotSources } from '../../src/library/source-edits';
 import { traceOf } from '../unit/source/look-up';
@@ -44,6 +45,8 @@ async function measure(workspace: string) {
     if (locations[0]?.file !== 'prompt.py') throw new Error('The look-up missed.');
   };
 
+  // A file written moments before a scan is read again by the next, as it may have changed unseen.
+  await setTimeout(2100);
   const floor = await timed(() => files.forEach((file) => fs.readFileSync(file, 'utf8')));
   const first = await timed(() => find());
   const again = await timed(() => find());

@@ -51,7 +51,8 @@ export async function usesIn(
     for (const place of writers)
       uses.push({ place, written: writtenRange(query, place.chain), sentence });
   }
-  return uses;
+  const matched = uses.reduce((sum, { place }) => sum + place.chain.matched, 0);
+  return matched >= Math.min(SHORTEST_TEXT, letters.key.length) ? uses : [];
 }
 
 /** Most sentences follow the one before them in the source, which saves searching for them. */

@@ -1,47 +1,57 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { readBytes } from './read';
 import { walk } from './walk';
 import { wordFilter } from './word-filter';
 import type { WordFilter } from './word-filter';
 
-export interface IndexEntry {
-  /** Changes whenever the file does. */
-  stamp: string;
-  /** Missing for a file that is binary or too large. */
+interface IndexEntry {
+  readAtMs: number;
+  /** Both are missing for a file that is binary or too large. */
+  size?: number;
   filter?: WordFilter;
 }
 
 /** By path from the root, with `/`. */
-export type FileIndex = ReadonlyMap<string, IndexEntry>;
+type FileIndex = Map<string, IndexEntry>;
 
-export const MOST_BYTES = 4_000_000;
 const FILES_BETWEEN_PAUSES = 250;
 const MOST_KEPT_ROOTS = 8;
+/** Some file systems keep times only to two seconds. */
+const CLOCK_SLACK_MS = 2000;
 
 const kept = new Map<string, FileIndex>();
+let queue: Promise<unknown> = Promise.resolve();
 
 /**
  * The index of a folder, kept for the life of the process. A file is read again only when it has
  * changed. A caller that watches the folder names the changes, and saves the walk as well.
  */
-export async function indexOf(
+export function indexOf(
   root: string,
   changed: string[] | undefined,
   signal?: AbortSignal,
-): Promise<FileIndex> {
+): Promise<ReadonlyMap<string, IndexEntry>> {
+  // One at a time, so that look-ups made together share a scan and no change is overwritten.
+  const updated = queue.then(() => update(root, changed, signal));
+  queue = updated.catch(() => undefined);
+  return updated;
+}
+
+async function update(root: string, changed: string[] | undefined, signal?: AbortSignal) {
   const known = kept.get(root);
-  const onlyEdits = changed?.every((file) => known?.has(file) && !file.endsWith('ignore'));
-  if (known && onlyEdits && changed?.length === 0) return known;
-  const index = new Map(onlyEdits ? known : undefined);
-  // An interrupted update must not leave an index that has missed these changes.
-  if (changed?.length && !onlyEdits) kept.delete(root);
-  let count = 0;
-  for (const file of known && onlyEdits && changed ? changed : walk(root)) {
-    const entry = entryFor(`${root}${path.sep}${file}`, known?.get(file));
-    if (entry) index.set(file, entry);
-    else index.delete(file);
-    if (!(known && onlyEdits) && ++count % FILES_BETWEEN_PAUSES === 0) {
+  if (known && changed?.every((file) => known.has(file) && !/(ignore|exclude)$/.test(file))) {
+    for (const file of changed) known.set(file, entryFor(path.join(root, file)));
+    return known;
+  }
+  // An interrupted scan must not leave behind an index that has missed these changes.
+  if (changed) kept.delete(root);
+  const index: FileIndex = new Map();
+  for (const file of walk(root)) {
+    const [entry, absolute] = [known?.get(file), `${root}${path.sep}${file}`];
+    index.set(file, entry && isCurrent(entry, absolute) ? entry : entryFor(absolute));
+    if (index.size % FILES_BETWEEN_PAUSES === 0) {
       await setImmediate();
       signal?.throwIfAborted();
     }
@@ -52,25 +62,17 @@ export async function indexOf(
   return index;
 }
 
-function entryFor(file: string, known: IndexEntry | undefined): IndexEntry | undefined {
-  try {
-    const { size, mtimeMs, ctimeMs } = fs.statSync(file);
-    const stamp = `${size} ${mtimeMs} ${ctimeMs}`;
-    if (known?.stamp === stamp) return known;
-    const text = size <= MOST_BYTES ? readText(file) : undefined;
-    return { stamp, filter: text === undefined ? undefined : wordFilter(text) };
-  } catch {
-    return undefined;
-  }
+function entryFor(file: string): IndexEntry {
+  const readAtMs = Date.now();
+  const bytes = readBytes(file);
+  return { readAtMs, size: bytes?.length, filter: bytes && wordFilter(bytes) };
 }
 
-/** Undefined for a file that is binary, gone or unreadable. A byte order mark is left out. */
-export function readText(file: string): string | undefined {
+function isCurrent(entry: IndexEntry, file: string): boolean {
   try {
-    const text = fs.readFileSync(file, 'utf8');
-    if (text.startsWith('\uFFFD\uFFFD')) return fs.readFileSync(file, 'utf16le').slice(1);
-    return text.includes('\0') ? undefined : text.replace(/^\uFEFF/, '');
+    const { size, ctimeMs } = fs.statSync(file);
+    return size === (entry.size ?? size) && ctimeMs < entry.readAtMs - CLOCK_SLACK_MS;
   } catch {
-    return undefined;
+    return false;
   }
 }

@@ -12,7 +12,8 @@ export interface Letters {
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const NOT_WORD = /[^\p{L}\p{N}\p{M}]+/gu;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+/** Scripts that put no space between words. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 export function keyOf(text: string): string {
   // A dotted capital I would grow when lowered, and a sigma's form depends on its place.

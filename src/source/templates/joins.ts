@@ -11,7 +11,7 @@ const APPENDED = /^\)?;?\s*[\w$.]+\s*(?:\+=\s*\(?|\.(?:append|push)\()$/;
 /** Reads the code around strings for how a program puts them together. */
 export function joinsOf({ plus }: Language) {
   const glued = new RegExp(`^${plus}?$`);
-  const spliced = new RegExp(String.raw`^${plus}((?:\s*${OPERAND}\s*${plus})+)$`);
+  const spliced = new RegExp(String.raw`^${plus}((?:\s*(?=[\w$([])${OPERAND}\s*${plus})+)$`);
   const lastPlus = new RegExp(`${plus}$`);
   const operandBefore = new RegExp(String.raw`(?<![\w$.])(${OPERAND})\s*${plus}\s*$`);
   const operandAfter = new RegExp(String.raw`^\s*${plus}(?!=)\s*(${OPERAND})`);

@@ -9,9 +9,9 @@ export interface Language {
   plus: string;
 }
 
-const SLASH_COMMENTS = String.raw`//.*|/\*[^]*?\*/`;
+const SLASH_COMMENTS = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const HASH_COMMENTS = '#.*';
-const REGEX_LITERAL = String.raw`/(?<=(?:[(,=:[!&|?{;]|=>|\breturn)\s{0,40}/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`;
+const REGEX_LITERAL = String.raw`/(?<=(?:[(,=:[!&|?{;]|=>|\breturn)\s{0,40}/)(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\\n[]){1,300}/`;
 
 const tokens = (skipped: string, openings: string) =>
   new RegExp(String.raw`${skipped}|(${openings})|[()[\]{}]`, 'g');

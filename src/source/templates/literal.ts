@@ -53,12 +53,14 @@ export function readLiteral(source: string, opening: Range, quoting: Quoting): L
   return undefined;
 }
 
+const LONGEST_EXPRESSION = 5000;
 const BRACE_OR_STRING = /[{}]|"(?:\\.|[^"\\\n])*"|(?<!\w\w)'(?:\\.|[^'\\\n])*'/g;
 
 function closingBrace(source: string, from: number): number | undefined {
   BRACE_OR_STRING.lastIndex = from;
   let depth = 1;
   for (let match = BRACE_OR_STRING.exec(source); match; match = BRACE_OR_STRING.exec(source)) {
+    if (match.index - from > LONGEST_EXPRESSION) break;
     if (match[0] === '{') depth += 1;
     if (match[0] === '}') depth -= 1;
     if (depth === 0) return match.index;

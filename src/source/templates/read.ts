@@ -38,7 +38,7 @@ function readPlain(source: string): Template {
   return template;
 }
 
-const COMMENT_LINE_OR_ESCAPE = /^[ \t]*(?:#|\/\/).*|\/\*\s[^]*?\*\/|\\[nrtu]/gm;
+const COMMENT_LINE_OR_ESCAPE = /^[ \t]*(?:#|\/\/).*|\/\*\s[^]{0,3000}?\*\/|\\[nrtu]/gm;
 
 function readRaw(source: string): Template {
   const template: Template = { ...emptyTemplate(0), kind: 'raw' };

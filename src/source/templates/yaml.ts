@@ -6,8 +6,8 @@ import type { Quoting, Template } from './template';
 /** What comes before a value on its line: indent, list dashes, a key, an anchor or a tag. */
 const LEAD = /( *(?:- +)*)((?:"[^"\n]*"|'[^'\n]*'|[^\s'"#[{][^\n:#]*):(?=\s|$))? *(?:[&!]\S+ *)*/y;
 const QUOTED = /"(?:\\[^]|[^"\\])*"|'(?:''|[^'])*'/y;
-const FOLD = /[ \t]*(?:\r?\n[ \t]*)+/g;
-const QUOTED_SPECIAL = /\\\r?\n[ \t]*|\\|''|[ \t]*(?:\r?\n[ \t]*)+/g;
+const FOLD = /[ \t]{0,80}(?:\r?\n[ \t]*)+/g;
+const QUOTED_SPECIAL = /\\\r?\n[ \t]*|\\|''|[ \t]{0,80}(?:\r?\n[ \t]*)+/g;
 
 /** The scalars of a YAML file. Flow collections are left to the plain reading. */
 export function readYaml(source: string): Template[] {

@@ -53,14 +53,14 @@ function patternsFor(name: string, code: string): [Form, string][] {
     ],
     [
       'function',
-      String.raw`(?<=^[ \t]*)(?!return\b|await\b|new\b|else\b)(?:[\w<>[\],.?]+[ \t]+)*${name}\s*\([^()]*(?:\([^()]*\)[^()]*)*\)\s*(?::[^{};\n]+|throws [\w, ]+)?\{`,
+      String.raw`(?=\S)(?<=^[ \t]{0,40})(?!return\b|await\b|new\b|else\b)(?:[\w<>[\],.?]+[ \t]+)*${name}\s*\([^()]*(?:\([^()]*\)[^()]*)*\)\s*(?::[^{};\n]+|throws [\w, ]+)?\{`,
     ],
     ['class', String.raw`\b(?:class|struct|interface)\s+${name}\b`],
     [
       'value',
       String.raw`(?<=(?:^|[{,])\s{0,40})(?:${name}|${quoted})\s*:\s*(?:\{|\r?$|async\b|lambda\b|\([^()]*\)\s*=>|["'\`])`,
     ],
-    ['value', String.raw`(?<=^|\b(?:const|let|var)\s+)${name}\s*(?::[^=\n]{1,60})?=\s*[\w.{]`],
+    ['value', String.raw`(?<=^|\b(?:const|let|var) )${name}\s*(?::[^=\n]{1,60})?=\s*[\w.{]`],
     ['branch', String.raw`(?:\bcase\s+|[nN]ame["'\]]*\s*===?\s*)${quoted}`],
   ];
 }

@@ -1,31 +1,16 @@
 import type { ToolDefinition } from '../../trace/conversation';
-import { isObject } from '../../trace/json';
 import type { Place } from '../files/source-file';
 import { standingOf } from '../files/standing';
 import { distinct, findText } from '../find-text';
 import type { Workspace } from '../workspace';
 import { aliasesIn, definitionsIn, spellingsOf } from './definitions';
-import type { Definition, Form } from './definitions';
+import type { Definition } from './definitions';
+import { isDistinctive, LEAST_SCORE, scoreOf, TELLING_DESCRIPTION } from './score';
 
 /** What the model is told about a tool, or the code that runs when it is called. */
 export type ToolPart = 'schema' | 'body';
 
-const FORM_SCORE: Record<Form, number> = {
-  registered: 0.6,
-  named: 0.3,
-  function: 0.35,
-  class: 0.2,
-  value: 0.2,
-  branch: 0,
-};
-const LEAST_SCORE = 0.45;
-/** How far from a definition its description may stand, in characters. */
-const NEAR = 1500;
 const MOST_FILES = 60;
-
-const DECORATED = /(?:@[\w.]*|#?\[\w*)(?:tool|function|action|skill)[^]{0,300}$/i;
-const SCHEMA_FIELD =
-  /\b(?:description|parameters|input_?schema|args_schema|execute)\b["']?\s*[:=(]/i;
 const RUNS_THE_TOOL =
   /\b(?:def (?:_a?run|forward|execute|__call__|call|run)\(|(?:async )?(?:execute|func|handler|_call|invoke|run)\s*(?:[:=]\s*(?:async\b|function\b|\(|lambda\b)|\([^()]*\)\s*[:{]))/;
 
@@ -43,11 +28,11 @@ export function findTool(workspace: Workspace, tool: ToolDefinition, part: ToolP
     believed.length > 0
       ? distinct(believed)
       : described
-          .filter(() => description.length >= 24)
+          .filter(() => description.length >= TELLING_DESCRIPTION)
           .map((place) => ({ ...place, score: place.score * 0.7 }));
   return part === 'schema'
     ? found
-    : distinct([...bodiesOf(scored, found[0]), ...found.map(lesser)]);
+    : distinct([...bodiesOf(scored, found[0], tool.name), ...found.map(lesser)]);
 }
 
 const lesser = (place: Place): Place => ({ ...place, score: place.score * 0.8 });
@@ -93,50 +78,12 @@ function rankOf(file: string, text: string, name: string): number {
   return standingOf(file) + Number(marks.some((mark) => text.includes(mark)));
 }
 
-function scoreOf(definition: Definition, tool: ToolDefinition, described: Place[]): number {
-  const { form, before, after, exact } = definition;
-  const ownLines =
-    before
-      .slice(before.lastIndexOf('\n\n') + 1)
-      .split(/\bdef \w/)
-      .at(-1) ?? '';
-  const isMarked =
-    form === 'function'
-      ? DECORATED.test(ownLines)
-      : form !== 'registered' && SCHEMA_FIELD.test(ownLines.slice(-200) + after.slice(0, 300));
-  const properties = tool.parameters?.properties;
-  const names = isObject(properties) ? Object.keys(properties) : [];
-  const signature = form === 'function' ? after.slice(0, 500) : before + after;
-  const shared = names.filter((name) => signature.includes(name)).length / (names.length || 1);
-  const isDistinctive = /[_\-A-Z]/.test(tool.name) && form === 'function';
-  // A description that the workspace lacks suggests a remote tool that only shares the name.
-  const isForeign = (tool.description?.length ?? 0) >= 24 && described.length === 0;
-  const score =
-    FORM_SCORE[form] +
-    (isMarked ? (form === 'class' || form === 'value' ? 0.2 : 0.25) : 0) +
-    (isDistinctive ? 0.1 : 0) +
-    (form === 'function' && described.length > 0 ? 0.05 : 0) +
-    0.1 * shared +
-    0.35 * nearness(definition, described) -
-    (isForeign ? 0.1 : 0) -
-    (exact ? 0 : 0.08);
-  return form === 'branch' ? 0 : Math.min(score, 0.9 + score / 15);
-}
-
-/** From 0 to 1. A description follows its name more often than it leads it. */
-function nearness({ file, start }: Place | Definition, described: Place[]): number {
-  const best = described[0]?.score ?? 1;
-  const values = described
-    .filter((place) => place.file.path === file.path)
-    .map((place) => {
-      const distance = place.start >= start ? place.start - start : 3 * (start - place.end);
-      return (Math.max(0.2, 1 - distance / NEAR / 2) * place.score) / best;
-    });
-  return Math.max(0, ...values);
-}
-
 /** The function of that name, the method inside the definition, or a dispatcher's branch. */
-function bodiesOf(definitions: (Definition & Place)[], schema: Place | undefined): Place[] {
+function bodiesOf(
+  definitions: (Definition & Place)[],
+  schema: Place | undefined,
+  name: string,
+): Place[] {
   return definitions.flatMap((definition): Place[] => {
     const { file, form, start, after, score } = definition;
     const isSchema = file === schema?.file && start === schema.start;
@@ -145,7 +92,7 @@ function bodiesOf(definitions: (Definition & Place)[], schema: Place | undefined
       const floor = (schema?.score ?? 0) * standingOf(file.path) * 0.85;
       return [{ ...definition, score: isSchema ? score : Math.max(score, floor + score / 10) }];
     }
-    if (form === 'branch') {
+    if (form === 'branch' && (schema || isDistinctive(name))) {
       return [
         {
           ...definition,

@@ -65,6 +65,12 @@ describe('a tool leads to its definition', () => {
     expect(await first({ tool: 'search' })).toBeUndefined();
   });
 
+  test("a framework's step leads to no function that happens to share its name", async () => {
+    const source = 'def names() -> List[Tool]: ...\ndef tools(self):\n    if name == "tools": pass';
+    const spans = [{ id: 'step', name: 'tools', kind: 'other' as const }];
+    expect(await project({ 'a.py': source }, { spans }).first({ span: 'step' })).toBeUndefined();
+  });
+
   test('of two with one name, the one with the description that was sent', async () => {
     const tool = (text: string) => `@tool\ndef renew_loan(card):\n    """${text}"""`;
     const files = { 'a.py': tool('Renew a mortgage.'), 'b.py': tool(DESCRIPTION) };

@@ -28,8 +28,11 @@ test('ignored files, packages, traces and saved runs are never source', async ()
   expect(locations.map(({ file }) => file)).toEqual(['sub/kept.gen.txt']);
 });
 
-test('a JSON prompt in the shape of messages is source', async () => {
-  const { first } = project({ 'prompt.json': [{ role: 'system', content: text }] });
+test.each([
+  [[]],
+  [[{ role: 'user', content: 'An example.' }, reply, { role: 'user', content: '{{ question }}' }]],
+])('a JSON prompt in the shape of messages is source: %j', async (turns) => {
+  const { first } = project({ 'prompt.json': [{ role: 'system', content: text }, ...turns] });
   expect(await first({ text })).toBe('prompt.json:4');
 });
 
@@ -49,7 +52,7 @@ test('a repeated look-up reads only the files that may hold the text', async () 
   const others = Array.from({ length: 60 }, (_, n) => [`m${n}.py`, `value = ${n}`]);
   const { first } = project({ ...Object.fromEntries(others), 'a.txt': text });
   await first({ text });
-  const spies = [vi.spyOn(fs, 'readFileSync'), vi.spyOn(fs, 'readdirSync')];
+  const spies = [vi.spyOn(fs, 'openSync'), vi.spyOn(fs, 'readdirSync')];
   onTestFinished(() => void vi.restoreAllMocks());
   expect(await first({ text }, { changedFiles: [] })).toBe('a.txt:1');
   expect(spies.map(({ mock }) => mock.calls.length)).toEqual([1, 0]);

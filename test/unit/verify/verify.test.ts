@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { localizeTrace } from '../../../src/library/localize';
 import { openTrace } from '../../../src/library/open';
 import { runs } from '../../../src/library/runs';
+import { snapshotSources } from '../../../src/library/source-edits';
 import { suggestFix } from '../../../src/library/suggest-fix';
 import { planVerification, saveRegressionCase, verify } from '../../../src/library/verify';
 import { runCli } from '../../support/cli';
@@ -99,6 +100,19 @@ describe('by replay', () => {
   });
 });
 
+test('a runner file is given the edit as a replacement', async () => {
+  const { trace, options, edit, workspace } = await desk();
+  const runner =
+    "export const rerun = ({ replace }) => (/Ada pay a/.test(replace[0]?.with) ? 'CHARGED' : 'WAIVED');";
+  fs.writeFileSync(path.join(workspace, 'runner.mjs'), runner);
+  const opened = await openTrace(trace);
+  const sources = await snapshotSources(opened, opened.trace.spans.at(-1)!.id, options);
+  edit('never pay', 'pay');
+  const rerunner = { type: 'runner', file: 'runner.mjs' } as const;
+  const { fixed, evidence } = await verify(trace, { ...options, rerunner, judge, sources });
+  expect([fixed, evidence.unedited.same]).toEqual([true, 3]);
+});
+
 describe('a regression case', () => {
   test('holds no secret or path, and follows the source in another checkout', async () => {
     const { trace, options, workspace, source, model } = await localized();
@@ -138,7 +152,7 @@ describe('a regression case', () => {
   });
 });
 
-test("a copied run's or a case's command runs only with consent", async () => {
+test("the user's own command runs unasked, and a copied run's or a case's only with consent", async () => {
   const rerunner = { type: 'agent', command: 'node agent.mjs' };
   const { workspace, model, edit } = await localized([], {
     rerunner,
@@ -148,6 +162,10 @@ test("a copied run's or a case's command runs only with consent", async () => {
   const cli = (cwd: string, ...args: string[]) =>
     runCli(['verify', ...args, '--base-url', model.url], { cwd });
   edit('never pay', 'pay');
+  expect(await cli(workspace, 'run.json')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('"node agent.mjs"'),
+  });
   await cli(workspace, 'run.json', '--save-case', 'case.json');
   const clone = tempFolder();
   fs.cpSync(workspace, clone, { recursive: true, preserveTimestamps: true });
