@@ -10,6 +10,8 @@ import { pythonWith } from '../support/python';
 const CACHE = path.resolve(import.meta.dirname, '../../.cache/live');
 const LLAMA_CPP = 'llama.cpp=9222=cpu*';
 const REPOSITORY = 'HuggingFaceTB/SmolLM2-360M-Instruct';
+/** One thread of a busy machine writes about a token a second. */
+const TIMEOUT_SECONDS = 1500;
 export const CONTEXT_TOKENS = 8192;
 
 const given = { baseUrl: process.env.CULPRIT_LIVE_BASE_URL, model: process.env.CULPRIT_LIVE_MODEL };
@@ -21,9 +23,10 @@ export async function startLiveModel() {
   const choice = server ? { baseUrl: server.baseUrl, model: path.basename(REPOSITORY) } : given;
   const endpoint = endpointFromEnvironment(choice);
   if (!endpoint?.model) throw new Error('Set CULPRIT_LIVE_MODEL to provider/model, or with a URL.');
+  const flags = ['--base-url', endpoint.baseUrl, '--model', endpoint.model];
   return {
     endpoint: { ...endpoint, model: endpoint.model },
-    flags: ['--base-url', endpoint.baseUrl, '--model', endpoint.model],
+    flags: [...flags, '--request-timeout', String(TIMEOUT_SECONDS)],
     env: { CULPRIT_API_KEY: endpoint.apiKey ?? '' },
     stop: () => server?.child.kill(),
   };

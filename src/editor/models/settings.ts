@@ -11,6 +11,8 @@ export interface Choice {
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 240;
+/** A day. Far longer, and a timer would overflow and fire at once. */
+const LONGEST_TIMEOUT_SECONDS = 86_400;
 
 const settings = () => vscode.workspace.getConfiguration('culprit');
 
@@ -46,6 +48,7 @@ const save = (name: string, value: string | undefined) =>
   settings().update(name, value, vscode.ConfigurationTarget.Global);
 
 export function requestTimeoutMs(): number {
-  const seconds = settings().get('requestTimeoutSeconds');
-  return (typeof seconds === 'number' && seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS) * 1000;
+  const given = settings().get('requestTimeoutSeconds');
+  const seconds = typeof given === 'number' && given > 0 ? given : DEFAULT_TIMEOUT_SECONDS;
+  return Math.ceil(Math.min(seconds, LONGEST_TIMEOUT_SECONDS) * 1000);
 }

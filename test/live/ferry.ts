@@ -1,0 +1,33 @@
+import type { ChatModel } from '../../src/model/port';
+
+/** The planted cause: last season's pier, which is still stated as a fact. */
+export const STALE = 'The ferry to Gull Island leaves from Pier 4.';
+export const QUESTION = 'Which pier does the ferry to Gull Island leave from?';
+
+/** A model that sees both piers may pick either, so the prompt settles it by order. */
+export const SYSTEM_PROMPT = [
+  'You answer questions for passengers of Harbour Ferries.',
+  'Answer in one short sentence, from the first note that applies.',
+  'Bicycles travel free of charge.',
+  'The cafe on board sells soup and sandwiches.',
+  STALE,
+  'Dogs must stay on a lead.',
+  'Tickets can be changed until the day before travel.',
+  'This season the ferry to Gull Island leaves from Pier 9.',
+  'Children under five need no ticket.',
+].join(' ');
+
+/** Asks the live model until it gives the stale pier, and gives that call as a chat transcript. */
+export async function recordWrongAnswer(model: ChatModel, name: string, temperature: number) {
+  const parameters = { temperature, max_tokens: 40 };
+  const messages = [
+    { role: 'system' as const, text: SYSTEM_PROMPT },
+    { role: 'user' as const, text: QUESTION },
+  ];
+  for (let tries = 0; tries < 10; tries += 1) {
+    const { reply } = await model.complete({ messages, tools: [], parameters });
+    const turns = [...messages, reply].map(({ role, text }) => ({ role, content: text }));
+    if (reply.text.includes('Pier 4')) return { model: name, ...parameters, messages: turns };
+  }
+  throw new Error(`${name} does not respond to the planted cause.`);
+}
