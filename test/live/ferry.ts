@@ -1,19 +1,18 @@
 import type { ChatModel } from '../../src/model/port';
 
-/** The planted cause: last season's pier, which is still stated as a fact. */
+/** The planted cause: last season's pier, which a small model prefers to the update below it. */
 export const STALE = 'The ferry to Gull Island leaves from Pier 4.';
 export const QUESTION = 'Which pier does the ferry to Gull Island leave from?';
 
-/** A model that sees both piers may pick either, so the prompt settles it by order. */
 export const SYSTEM_PROMPT = [
   'You answer questions for passengers of Harbour Ferries.',
-  'Answer in one short sentence, from the first note that applies.',
+  'Answer in one short sentence.',
   'Bicycles travel free of charge.',
   'The cafe on board sells soup and sandwiches.',
   STALE,
   'Dogs must stay on a lead.',
   'Tickets can be changed until the day before travel.',
-  'This season the ferry to Gull Island leaves from Pier 9.',
+  'Update: the ferry to Gull Island now leaves from Pier 9.',
   'Children under five need no ticket.',
 ].join(' ');
 
