@@ -19,7 +19,7 @@ export const holeName = (hole: string) => hole.replace(HOLE_OPEN, '{').replace(H
 const holeKey = (hole: string) => holeName(hole).replace(/[\s${}]/g, '');
 
 /** What filled a hole. One without a name, such as `%s`, is known only if it is the only one. */
-export function fillOf({ tokens, sent, alignment }: Filled, hole: string): string | undefined {
+function fillOf({ tokens, sent, alignment }: Filled, hole: string): string | undefined {
   const fills = tokens.flatMap(({ kind, text }, index) => {
     const range = alignment[index];
     const isIt = kind === 'value' && holeKey(text) === holeKey(hole);
