@@ -75,7 +75,8 @@ export async function record(
   });
   if (run.calls === 0) {
     options.signal?.throwIfAborted();
-    throw neverCalled(run);
+    // A caller that follows the output has already seen the command's errors.
+    throw neverCalled(options.onOutput ? { ...run, stderr: '' } : run);
   }
   const failed = `${failures.length} of ${run.calls} model calls failed. The last: `;
   return {

@@ -67,6 +67,14 @@ test("earlier calls come from the recording, with this run's ids, in both arms",
   expect(model.requests.map(({ body }) => body.messages.length)).toEqual([6, 6]);
 });
 
+test('a recorded response is handed back whole, not rebuilt', async () => {
+  const rerunTrace = (await rerun({}, without('leaves at four'))).trace!;
+  const [recorded, replayed] = [trace, rerunTrace].map((one) => callsIn(one)[0].tokens);
+  expect(replayed).toEqual(recorded);
+  expect(replayed?.total).toBeGreaterThan(0);
+  expect(model.requests).toHaveLength(1);
+});
+
 test('a request that differs from the recorded one goes to the model', async () => {
   const source = fs.readFileSync(AGENT, 'utf8').replace('serves the island', 'is diverted');
   const options = { command: 'node agent.mjs', cwd: tempFolder({ 'agent.mjs': source }) };
