@@ -56,8 +56,19 @@ export function marksOf(report: LocalizeReport | undefined): Map<string, Mark> {
 
 export const pointerAtSuspect = ({ focus, path }: Suspect) => ({ piece: focus.id, path });
 
-export function pointerAtCause({ pieces: [piece], at }: RootCause, report: LocalizeReport) {
+/** Its path leads through the causes that follow from it, where a walk found any. */
+export function pointerAtCause(
+  cause: RootCause,
+  { root_causes, suspects, trigger }: LocalizeReport,
+) {
+  const [piece] = cause.pieces;
   if (!piece) return undefined;
-  const suspect = report.suspects.find(({ id }) => isWithin(piece.id, id));
-  return { piece: piece.id, path: suspect?.path ?? [piece.span_id, at, report.trigger.span_id] };
+  const chain = new Set([cause]);
+  for (const later of root_causes) {
+    const before = root_causes[later.consequence_of ?? -1];
+    if (before && chain.has(before)) chain.add(later);
+  }
+  const hops = [...chain].flatMap(({ pieces, at }) => [pieces[0]?.span_id ?? at, at]);
+  const ranked = chain.size === 1 && suspects.find(({ id }) => isWithin(piece.id, id));
+  return { piece: piece.id, path: ranked ? ranked.path : [...hops, trigger.span_id] };
 }

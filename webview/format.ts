@@ -41,7 +41,9 @@ export const shortened = (text: string, length: number) =>
 export const excerpt = (text: string, length: number) =>
   shortened(text.replace(/^[-*•] +/, ''), length);
 
-export const quoted = (text: string, length: number) => `“${excerpt(text, length)}”`;
+/** A JSON item brings its own quotation marks. */
+export const quoted = (text: string, length: number) =>
+  /^["{[]/.test(text) ? shortened(text, length) : `“${excerpt(text, length)}”`;
 
 export const roughly = (value: number) =>
   value.toLocaleString('en', { maximumSignificantDigits: 2 });

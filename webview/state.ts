@@ -54,12 +54,14 @@ export interface State extends Saved {
   hits?: string[];
   stage: Stage;
   report?: LocalizeReport;
+  /** Of the report's root causes. */
+  titles: string[];
   records: RerunRecord[];
   /** The settings of the proof being shown. */
   proof?: Proof;
   /** The piece being looked at, and the path from its span to the wrong one. */
   pointed?: { piece: string; path: string[] };
-  /** The piece that "By Hand" opens ready to edit. */
+  /** What "By Hand" opens ready to edit: a piece's id, or `addition`. */
   editing?: string;
   /** Rises to ask the graph to fit itself to the screen. */
   fitRequests: number;
@@ -75,6 +77,7 @@ export const NEW_RUN = {
   problem: undefined,
   stage: { name: 'idle' },
   report: undefined,
+  titles: [],
   records: [],
   proof: undefined,
   pointed: undefined,

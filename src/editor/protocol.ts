@@ -80,6 +80,8 @@ const choice = v.object({
 /** A report, with the re-runs behind it and the settings that would continue it. */
 export interface Investigation {
   report: LocalizeReport;
+  /** What each root cause may be called. */
+  titles: string[];
   records: RerunRecord[];
   proof?: Proof;
 }
@@ -101,7 +103,7 @@ export const METHODS = {
   raw: takes({ span: text }).gives<string>(),
   pieces: takes({ span: text }).gives<PieceRow[]>(),
   search: takes({ query: text }).gives<SearchHits>(),
-  rank: takes(target).gives<LocalizeReport>(),
+  rank: takes({ ...target, offline: v.optional(v.boolean()) }).gives<LocalizeReport>(),
   plan: takes({ proof: proofSchema }).gives<ProofPlan>(),
   prove: takes({ proof: proofSchema }).gives<Investigation, LocalizeEvent>(),
   tryChange: takes(handChange).gives<Attempt>(),

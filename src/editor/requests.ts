@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { CulpritError, messageOf } from '../errors';
@@ -31,7 +32,10 @@ export function serveRequests(services: Services, session: Session, post: (reply
       const value = await handle(method, valid, { services, session, signal, onProgress });
       post({ type: 'result', id, value });
     } catch (error) {
-      post({ type: 'failure', id, failure: failureOf(error, signal, services.log) });
+      const failure = failureOf(error, signal, services.log);
+      const { fsPath } = session.uri;
+      const message = failure.message.replaceAll(fsPath, () => path.basename(fsPath));
+      post({ type: 'failure', id, failure: { ...failure, message } });
     }
   }
 

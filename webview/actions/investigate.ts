@@ -40,11 +40,11 @@ async function askWhatWasWrong(at: string): Promise<Target | undefined> {
   return answer === null ? undefined : { at, wrong: answer === 0 ? 'input' : 'result' };
 }
 
-export async function rank(target: Target): Promise<void> {
+export async function rank(target: Target, { offline = false } = {}): Promise<void> {
   const stage = { name: 'ranking' } as const;
   update({ stage, showing: { ranking: target } });
   try {
-    const report = await ask('rank', target);
+    const report = await ask('rank', { ...target, offline });
     if (current().stage === stage) update({ ...CLEARED, report, pointed: firstPointer(report) });
   } finally {
     if (current().stage === stage) update({ stage: IDLE });
@@ -59,11 +59,12 @@ function firstPointer(report: LocalizeReport) {
 }
 
 export function showInvestigation(
-  { report, records, proof }: Investigation,
+  investigation: Investigation,
   { keepSelection = false } = {},
 ): void {
+  const { report } = investigation;
   const showing = report.run_id === undefined ? current().showing : { run: report.run_id };
-  update({ report, records, proof, showing, stage: IDLE, pointed: firstPointer(report) });
+  update({ ...CLEARED, ...investigation, showing, stage: IDLE, pointed: firstPointer(report) });
   if (keepSelection) return;
   const selected = report.root_causes[0]?.at ?? report.trigger.span_id;
   update({ selected, tab: 'content', ...opening('findings') });

@@ -61,7 +61,8 @@ async function restoreFindings(): Promise<void> {
   const { showing, spans, trace } = current();
   if (showing === 'nothing') return;
   if (showing && 'ranking' in showing && spans.has(showing.ranking.at ?? '')) {
-    return rank(showing.ranking);
+    // Nobody asked for this ranking just now, so it may send nothing.
+    return rank(showing.ranking, { offline: true });
   }
   const past = await ask('pastRuns', {});
   const run = past.find(({ id }) => showing && 'run' in showing && id === showing.run) ?? past[0];

@@ -9,6 +9,7 @@ import { Note, Pending, Spinner } from '../parts';
 import { ask, attempt, current, useStore } from '../store';
 import { useAnswer } from '../use-answer';
 import { type Edits, PieceTree } from './piece-tree';
+import { revealInPane } from './reveal';
 
 export function ByHand({ detail }: { detail: SpanDetail }) {
   const { value: pieces, problem } = useAnswer('pieces', { span: detail.id });
@@ -30,6 +31,11 @@ function Experiment({ detail, pieces, editing }: ExperimentProps) {
   }));
   const [added, setAdded] = useState('');
   const [result, setResult] = useState<Attempt>();
+  const addition = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (editing === 'addition') revealInPane(addition.current);
+    else if (editing) revealInPane(document.querySelector('.piece.is-edited'));
+  }, [editing]);
   const change = {
     remove: edits.removed,
     replace: pieces.flatMap(({ id, text }) => {
@@ -42,7 +48,9 @@ function Experiment({ detail, pieces, editing }: ExperimentProps) {
     <>
       <p className="muted">Untick what to leave out, or edit a piece, and re-run.</p>
       <PieceTree {...{ pieces, edits }} onChange={setEdits} />
-      <TextField label="Add to the system prompt" value={added} onChange={setAdded} />
+      <div className="stack" ref={addition}>
+        <TextField label="Add to the system prompt" value={added} onChange={setAdded} />
+      </div>
       <RerunnerFields />
       <TrustNote />
       {result && <Comparison result={result} />}
@@ -83,9 +91,7 @@ function Runner({ at, change, onResult }: RunnerProps) {
   return (
     <div className="row buttons">
       {stop ? (
-        <Button icon="debug-stop" onClick={() => stop.abort()}>
-          Cancel
-        </Button>
+        <Button onClick={() => stop.abort()}>Cancel</Button>
       ) : (
         <Button primary icon="play" onClick={() => attempt(run)}>
           {plan ? 'Re-run Once' : 'Re-run…'}
@@ -104,7 +110,7 @@ function Runner({ at, change, onResult }: RunnerProps) {
 function Comparison({ result }: { result: Attempt }) {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (result) element.current?.scrollIntoView({ block: 'center' });
+    if (result) element.current?.scrollIntoView({ block: 'nearest' });
   }, [result]);
   return (
     <div className="stack" ref={element} aria-live="polite">

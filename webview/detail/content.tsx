@@ -75,7 +75,7 @@ function Conversation({ call, span }: { call: CallView; span: string }) {
   return (
     <>
       {suspectTool && <Definition tool={suspectTool} />}
-      {call.earlier > 0 && <h4>New since the previous call</h4>}
+      {call.earlier > 0 && call.earlier < messages.length && <h4>New since the previous call</h4>}
       {messages.slice(call.earlier).map((message, index) => (
         <Message key={index} message={message} />
       ))}

@@ -26,8 +26,8 @@ export function Message({ message, isWrong }: { message: MessageView; isWrong?: 
             Wrong output
           </span>
         )}
-        {from.map((id) => (
-          <Origin key={id} id={id} />
+        {from.map((id, index) => (
+          <Origin key={id} id={id} word={index === 0 ? 'from' : 'and'} />
         ))}
       </div>
       {reasoning && (
@@ -57,7 +57,7 @@ export function Message({ message, isWrong }: { message: MessageView; isWrong?: 
   );
 }
 
-function Origin({ id }: { id: string }) {
+function Origin({ id, word }: { id: string; word: string }) {
   const span = useStore(({ spans }) => spans.get(id));
   if (!span) return null;
   return (
@@ -65,7 +65,7 @@ function Origin({ id }: { id: string }) {
       title={`Go to ${span.name}, which produced this`}
       onClick={() => update({ selected: id })}
     >
-      from {span.name}
+      {word} {span.name}
     </Link>
   );
 }

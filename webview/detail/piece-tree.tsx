@@ -40,7 +40,11 @@ export function PieceTree({ pieces, edits, onChange }: PieceTreeProps) {
       {rows.slice(0, limit).map(({ hasParts, ...piece }) => {
         const isOpen = opened.includes(piece.id);
         return (
-          <div key={piece.id} className="piece" style={{ paddingLeft: piece.depth * INDENT }}>
+          <div
+            key={piece.id}
+            className={classes('piece', edits.texts.has(piece.id) && 'is-edited')}
+            style={{ paddingLeft: piece.depth * INDENT }}
+          >
             {hasParts ? (
               <IconButton
                 icon={isOpen ? 'chevron-down' : 'chevron-right'}

@@ -5,24 +5,21 @@ import { Button } from '../controls';
 import { joined, quoted } from '../format';
 import { Disclosure, Icon, IconButton, Note } from '../parts';
 import { ask, attempt, useStore } from '../store';
-import { TallyLine } from './outcomes';
+import { CHOICES, OUTCOMES, TallyLine } from './outcomes';
 
 const MAX_QUOTE = 280;
-
-function headline({ effect, intervention, judged_on, source_of_claim }: RootCause): string {
-  if (effect === 'fixes')
-    return intervention === 'restore' ? 'Proven cause: missing context' : 'Proven cause';
-  if (source_of_claim) return 'Source of the wrong claim';
-  return judged_on === 'choice' ? 'Changes an earlier call' : 'Changes the output';
-}
 
 export function CauseCard({ report, cause }: { report: LocalizeReport; cause: RootCause }) {
   const { pieces, evidence, location, intervention } = cause;
   const standing = standingOfCause(cause);
+  const index = report.root_causes.indexOf(cause);
+  const title = useStore(({ titles }) => titles[index]);
+  const distinct = [...new Map(pieces.map((piece) => [piece.text, piece])).values()];
+  const outcomes = cause.judged_on === 'choice' ? CHOICES : OUTCOMES;
   const callName = useStore(({ spans }) => spans.get(cause.at)?.name);
   const [changed, unchanged] =
     intervention === 'remove' ? ['Without', 'With'] : ['With', 'Without'];
-  const pronoun = pieces.length > 1 ? 'them' : 'it';
+  const pronoun = distinct.length > 1 ? 'them' : 'it';
   const point = (piece: string) =>
     showPiece(cause.at, { piece, path: pointerAtCause(cause, report)?.path ?? [] });
   const openSource = () => ask('openSource', { span: cause.at, piece: pieces[0] });
@@ -31,16 +28,16 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
       <div className="row">
         <h3>
           <Icon name={STANDINGS[standing].icon} />
-          {headline(cause)}
+          {title}
         </h3>
         <span className="muted">fix: {cause.fix_type.replace('_', ' ')}</span>
         <IconButton
           icon="copy"
           label="Copy finding as Markdown"
-          onClick={() => attempt(() => ask('copy', { cause: report.root_causes.indexOf(cause) }))}
+          onClick={() => attempt(() => ask('copy', { cause: index }))}
         />
       </div>
-      {pieces.map(({ id, text }) => (
+      {distinct.map(({ id, text }) => (
         <button
           key={id}
           className="quote"
@@ -52,10 +49,10 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
       ))}
       <div className="row wrap evidence">
         <span>
-          {changed} {pronoun}: <TallyLine tally={evidence.changed} />
+          {changed} {pronoun}: <TallyLine outcomes={outcomes} tally={evidence.changed} />
         </span>
         <span>
-          {unchanged} {pronoun}: <TallyLine tally={evidence.unchanged} />
+          {unchanged} {pronoun}: <TallyLine outcomes={outcomes} tally={evidence.unchanged} />
         </span>
       </div>
       {cause.fidelity === 'approximate' && (

@@ -28,7 +28,7 @@ export function FindingsPane() {
     body.current?.scrollTo(0, 0);
     // The button that led here is gone, and the keyboard would be left at the top of the page.
     const isAdrift = document.hasFocus() && document.activeElement === document.body;
-    if (isAdrift || stage === 'form') body.current?.focus();
+    if (isAdrift || stage === 'form') body.current?.focus({ preventScroll: true });
   }, [stage]);
   return (
     <div className="pane-body" ref={body} tabIndex={-1}>

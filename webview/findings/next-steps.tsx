@@ -15,7 +15,7 @@ function buttonFor(
   step: NextStep,
   { root_causes, trigger }: LocalizeReport,
 ): [string, () => unknown] | undefined {
-  const at = root_causes[0]?.at ?? trigger.span_id;
+  const at = root_causes.find((cause) => cause.source_of_claim)?.at ?? trigger.span_id;
   switch (step.action) {
     case 'prove':
       return ['Prove It', () => perform('prove')];
@@ -28,7 +28,7 @@ function buttonFor(
     case 'replace':
       return ['Replace Its Text', () => showByHand(at, step.piece_id)];
     case 'insert':
-      return ['Add a Sentence', () => showByHand(at)];
+      return ['Add a Sentence', () => showByHand(trigger.span_id, 'addition')];
     default:
       return undefined;
   }

@@ -33,7 +33,7 @@ export function PlanReview({ plan }: { plan: ProofPlan }) {
         <dd>{counted(plan.pieces, 'piece')} of context</dd>
         <dt>Re-runs</dt>
         <dd>
-          about {expected}, at most {budget}
+          about {expected}, at most {budget}, and up to {plan.mostRuns - budget} more that fail
         </dd>
         <dt>Tokens</dt>
         <dd>
@@ -62,7 +62,7 @@ export function ProofProgress({ plan, reruns, budget }: Extract<Stage, { name: '
   return (
     <div className="stack form">
       <h3>
-        <Spinner /> Re-running without suspects
+        <Spinner /> {reruns === 0 ? 'Starting' : 'Re-running without suspects'}
       </h3>
       <progress
         aria-label="Re-runs made"
@@ -74,9 +74,7 @@ export function ProofProgress({ plan, reruns, budget }: Extract<Stage, { name: '
       </p>
       <p className="muted">{plan.rerunner}</p>
       <div className="row buttons">
-        <Button icon="debug-stop" onClick={cancel}>
-          Cancel
-        </Button>
+        <Button onClick={cancel}>Cancel</Button>
         <span className="muted">Every re-run is saved, so you can go on later.</span>
       </div>
     </div>

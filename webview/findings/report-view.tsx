@@ -1,12 +1,11 @@
-import type { Conclusion, LocalizeReport, TriggerReport } from '../../src/editor/protocol';
+import type { Conclusion, LocalizeReport } from '../../src/editor/protocol';
 import { perform } from '../actions';
 import { Button } from '../controls';
-import { counted, joined, number } from '../format';
-import { Disclosure, Link, Note } from '../parts';
-import { update } from '../store';
+import { counted, joined } from '../format';
+import { Disclosure, Note } from '../parts';
 import { CauseCard } from './cause-card';
+import { Method } from './method';
 import { NextSteps } from './next-steps';
-import { TallyLine, totalOf } from './outcomes';
 import { SuspectList } from './suspect-list';
 
 const HEADLINES: Partial<Record<Conclusion, string>> = {
@@ -16,14 +15,6 @@ const HEADLINES: Partial<Record<Conclusion, string>> = {
   budget_spent: 'The budget is spent',
   cancelled: 'Not finished',
   not_provable: 'This call cannot prove anything',
-};
-
-const TRIGGERS: Record<TriggerReport['source'], string> = {
-  explicit: 'which you chose',
-  rule: 'which a rule chose',
-  score: 'the lowest-scoring span',
-  last_call: 'the last model call',
-  last_span: 'the last span',
 };
 
 export function ReportView({ report }: { report: LocalizeReport }) {
@@ -88,47 +79,4 @@ function Warnings({ warnings }: { warnings: string[] }) {
       {warning}
     </Note>
   ));
-}
-
-function Method({ report }: { report: LocalizeReport }) {
-  const { mode, finder, reruns, tokens, trigger, baseline, scores } = report;
-  const select = (selected: string) => () => update({ selected });
-  const title = joined([
-    mode === 'causal' ? 'Causal' : 'Correlational',
-    reruns > 0 && counted(reruns, 're-run'),
-    tokens > 0 && counted(tokens, 'token'),
-  ]);
-  return (
-    <Disclosure title={title}>
-      <dl className="facts-table">
-        <dt>Starts from</dt>
-        <dd>
-          <Link onClick={select(trigger.span_id)}>{trigger.span_name}</Link>,{' '}
-          {trigger.asked_span_id
-            ? 'the call that wrote or read the span you chose'
-            : TRIGGERS[trigger.source]}
-        </dd>
-        <dt>Method</dt>
-        <dd>{finder ?? 'ranking, with no re-runs'}</dd>
-        {totalOf(baseline) > 0 && (
-          <>
-            <dt>Unchanged</dt>
-            <dd>
-              <TallyLine tally={baseline} />
-            </dd>
-          </>
-        )}
-        {scores.length > 0 && <dt>Scores on the way</dt>}
-        {scores.map(({ span_id, span_name, name, value }, index) => (
-          <dd key={index}>
-            <Link onClick={select(span_id)}>{span_name}</Link> {name} {number(value)}
-          </dd>
-        ))}
-      </dl>
-      <p className="muted">{report.summary}</p>
-      {report.conclusion !== 'ranked' && (
-        <Link onClick={() => perform('prove')}>Prove again with other settings</Link>
-      )}
-    </Disclosure>
-  );
 }

@@ -51,7 +51,7 @@ function Row({
   const reruns = totalOf(without);
   const verdict = joined([
     standing === 'guess' ? 'guess' : STANDINGS[standing].label.toLowerCase(),
-    reruns > 0 ? counted(reruns, 're-run') : report.mode === 'causal' && 'untested',
+    standing === 'guess' ? report.mode === 'causal' && 'untested' : counted(reruns, 're-run'),
   ]);
   return (
     <li>

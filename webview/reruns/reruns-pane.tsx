@@ -1,7 +1,7 @@
 // The search as a picture: a row for each re-run, with what it left out and what came of that.
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { PieceRow, RerunRecord } from '../../src/editor/protocol';
-import { OUTCOMES } from '../findings/outcomes';
+import { CHOICES, OUTCOMES } from '../findings/outcomes';
 import { shortened } from '../format';
 import { groupBy } from '../group-by';
 import { Icon, Note } from '../parts';
@@ -51,6 +51,7 @@ function Search({
   const name = useStore(({ spans }) => spans.get(at)?.name);
   const byId = useMemo(() => new Map(pieces?.map((piece) => [piece.id, piece])), [pieces]);
   const sections = useMemo(() => pieces?.filter(({ depth }) => depth === 0) ?? [], [pieces]);
+  const outcomes = rows.some(([, record]) => record.new_choice) ? CHOICES : OUTCOMES;
   const total = sections.at(-1)?.to ?? 0;
   return (
     <div className="search">
@@ -65,7 +66,7 @@ function Search({
         </span>
       </div>
       {rows.map(([index, record]) => (
-        <Rerun key={index} {...{ index, record, byId, total }} />
+        <Rerun key={index} {...{ index, record, byId, total, outcomes }} />
       ))}
     </div>
   );
@@ -76,12 +77,13 @@ interface RerunProps {
   record: RerunRecord;
   byId: Map<string, PieceRow>;
   total: number;
+  outcomes: typeof OUTCOMES;
 }
 
-function Rerun({ index, record, byId, total }: RerunProps) {
+function Rerun({ index, record, byId, total, outcomes }: RerunProps) {
   const [isOpen, setIsOpen] = useState(false);
   const { purpose, outcome, output, problem, restored } = record;
-  const { icon, label, tint } = outcome ? OUTCOMES[outcome] : NO_VERDICT;
+  const { icon, label, tint } = outcome ? outcomes[outcome] : NO_VERDICT;
   const removed = record.removed.flatMap((id) => byId.get(id) ?? []);
   const percent = (leaves: number) => `${(100 * leaves) / total}%`;
   return (

@@ -4,7 +4,8 @@ import type { State } from '../state';
 import { useStore } from '../store';
 import { SpanButton, SpanIcon, SpanTags, useMarks } from './span-button';
 
-const GENERIC_NAME = /^Runnable|Chain$|^(call_model|call_llm|generate|model|agent|tools?)$/;
+const GENERIC_NAME =
+  /^Runnable|Chain$|event_loop|^(call_model|call_llm|generate|model|agent|tools?)$/;
 
 /** A hidden graph node such as "planner" says more than the "ChatOpenAI" inside it. */
 function hiddenStepAround({ kind, parentId }: SpanSummary, state: State): string | undefined {

@@ -5,7 +5,8 @@ import { confirmRunning, embeddingsFor, modelsFor } from './access';
 import { type Call, type Handler, inWorker } from './call';
 
 export const rank: Handler<'rank'> = async (params, call) => {
-  const report = await inWorker(call, 'rank', params, { embeddings: await embeddingsFor(call) });
+  const embeddings = params.offline ? undefined : await embeddingsFor(call);
+  const report = await inWorker(call, 'rank', params, { embeddings });
   call.session.report = report;
   tickWalkthrough('hasRanked');
   return report;

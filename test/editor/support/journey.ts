@@ -8,15 +8,16 @@ import { startWorkbench, type Workbench } from './workbench';
 
 let shared: ReturnType<typeof startWorkbench> | undefined;
 
-// A new machine first fetches code-server.
-beforeAll(async () => {
-  if (WHY_NO_BROWSER_EDITOR) reportMissingEditor('The editor journeys', WHY_NO_BROWSER_EDITOR);
-  else await (shared = startWorkbench());
-}, 900_000);
-
-beforeEach(({ skip }) => skip(shared === undefined));
-
-afterAll(async () => (await shared)?.stop());
+/** Starts one VS Code for all the tests of the calling file. */
+export function shareWorkbench() {
+  // A new machine first fetches code-server.
+  beforeAll(async () => {
+    if (WHY_NO_BROWSER_EDITOR) reportMissingEditor('The editor journeys', WHY_NO_BROWSER_EDITOR);
+    else await (shared = startWorkbench());
+  }, 900_000);
+  beforeEach(({ skip }) => skip(shared === undefined));
+  afterAll(async () => (await shared)?.stop());
+}
 
 /** VS Code with no editor open, for one test. A failure prints the extension's log. */
 export async function useWorkbench(): Promise<Workbench> {

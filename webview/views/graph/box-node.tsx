@@ -18,7 +18,7 @@ export function BoxView({ data: { box, standsFor } }: NodeProps<BoxNode>) {
   const canFold = item.children.length > 0 && (folded > 0 || children.length > 0);
   const foldButton = canFold && (
     <IconButton
-      icon={folded ? 'unfold' : 'fold'}
+      icon={folded ? 'chevron-right' : 'chevron-down'}
       label={`${folded ? 'Unfold' : 'Fold'} ${label}`}
       onClick={() => setOpen([id], folded > 0)}
     />
@@ -38,6 +38,7 @@ export function BoxView({ data: { box, standsFor } }: NodeProps<BoxNode>) {
     return (
       <div className="frame">
         <div className="frame-head">
+          {foldButton}
           {span ? (
             <SpanButton span={span} className="heading">
               {heading}
@@ -46,7 +47,6 @@ export function BoxView({ data: { box, standsFor } }: NodeProps<BoxNode>) {
           ) : (
             <span className="heading">{heading}</span>
           )}
-          {foldButton}
         </div>
       </div>
     );

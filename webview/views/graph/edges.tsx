@@ -1,6 +1,6 @@
 import { ViewportPortal } from '@xyflow/react';
 import type { ElkPoint } from 'elkjs/lib/elk-api';
-import { isWithin } from '../../blame';
+import { standingOfCause } from '../../blame';
 import { classes } from '../../format';
 import { useStore } from '../../store';
 import type { Link } from './links';
@@ -13,14 +13,12 @@ const MAX_DETOURS = 4;
 export function Edges({ scene }: { scene: Scene }) {
   const selected = useStore(({ selected = '' }) => scene.standsFor.get(selected));
   const pointed = useStore((state) => state.pointed);
-  const isConfirmed = useStore(({ report }) =>
-    report?.root_causes.some(({ pieces }) =>
-      pieces.some(({ id }) => isWithin(pointed?.piece ?? '', id)),
-    ),
+  const cause = useStore(({ report }) =>
+    report?.root_causes.find(({ pieces }) => pieces.some(({ id }) => id === pointed?.piece)),
   );
   const touches = ({ from, to }: Link) => from === selected || to === selected;
   const implied = scene.links.filter((link) => touches(link) && !scene.routes.has(link));
-  const blame = isConfirmed ? 'proven' : 'guess';
+  const blame = cause ? standingOfCause(cause) : 'guess';
   return (
     <ViewportPortal>
       <svg className="edges" aria-hidden>

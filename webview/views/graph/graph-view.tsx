@@ -5,6 +5,7 @@ import {
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
+  useViewportStore,
 } from '@xyflow/react';
 import { type KeyboardEvent, useMemo } from 'react';
 import type { Outline } from '../../../src/editor/protocol';
@@ -20,8 +21,6 @@ import { useCamera } from './use-camera';
 import { type Scene, useScene } from './use-scene';
 
 const NODE_TYPES = { box: BoxView };
-/** A smaller graph is on the screen whole, where a map of it would only cover it. */
-const MINIMAP_FROM_BOXES = 12;
 
 export function GraphView({ outline }: { outline: Outline }) {
   const { scene, problem } = useScene(outline);
@@ -67,6 +66,11 @@ function Canvas({ scene }: { scene: Scene }) {
   const nodes = useMemo(() => nodesOf(scene), [scene]);
   const takeOver = useCamera(scene);
   const { zoomIn, zoomOut } = useReactFlow();
+  // A map of a graph that is on the screen whole would only cover it.
+  const fitsScreen = useViewportStore(
+    ({ width, height, transform: [, , zoom] }) =>
+      scene.bounds.width * zoom <= width && scene.bounds.height * zoom <= height,
+  );
   const zoomBy = (zoom: () => Promise<unknown>) => () => {
     takeOver();
     void zoom();
@@ -106,7 +110,7 @@ function Canvas({ scene }: { scene: Scene }) {
           <span className="order">next</span>
         )}
       </Panel>
-      {nodes.length >= MINIMAP_FROM_BOXES && <GraphMap />}
+      {!fitsScreen && <GraphMap />}
     </ReactFlow>
   );
 }

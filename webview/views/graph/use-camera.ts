@@ -6,7 +6,7 @@ import type { Place } from './layout';
 import type { Scene } from './use-scene';
 
 /** Below this, cards cannot be read. */
-const READABLE_ZOOM = 0.72;
+const READABLE_ZOOM = 0.65;
 const START_ZOOM = 0.85;
 const MARGIN = { x: 28, y: 16 };
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import type { LocalizeReport } from '../../../findings/localize-report';
 import { CulpritError } from '../../../errors';
+import type { LocalizeReport } from '../../../findings/localize-report';
+import { causeTitle } from '../../../findings/wording';
 import { localizeTrace, planProof } from '../../../library/localize';
 import * as runs from '../../../library/runs';
 import { tryChange as tryByHand } from '../../../library/try-change';
@@ -17,7 +18,8 @@ export const prove: JobHandler<'prove'> = async ({ proof }, { opened, options, o
   const report = await localizeTrace(opened, { ...options, ...proof, onEvent: onProgress });
   // The journal also holds the re-runs from before a resumption.
   const saved = report.run_id === undefined ? undefined : runs.savedRun(report.run_id, options);
-  return { report, proof, records: saved?.command === 'localize' ? saved.records : [] };
+  const records = saved?.command === 'localize' ? saved.records : [];
+  return { report, titles: report.root_causes.map(causeTitle), records, proof };
 };
 
 export const tryChange: JobHandler<'tryChange'> = ({ rerunner, ...change }, { opened, options }) =>
@@ -38,7 +40,8 @@ export const savedRun: JobHandler<'savedRun'> = async ({ id }, { opened, options
     saved.report ?? unfinished(await localizeTrace(opened, { ...options, at: settings.at }), saved);
   // A run from the command line may have settings that the editor does not offer.
   const proof = v.safeParse(proofSchema, settings);
-  return { report, records, proof: proof.success ? proof.output : undefined };
+  const titles = report.root_causes.map(causeTitle);
+  return { report, titles, records, proof: proof.success ? proof.output : undefined };
 };
 
 /** A run that crashed or failed left re-runs but no verdicts, so only its ranking can be shown. */

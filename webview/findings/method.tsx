@@ -1,0 +1,65 @@
+import type { LocalizeReport, TriggerReport } from '../../src/editor/protocol';
+import { perform } from '../actions';
+import { counted, joined, number } from '../format';
+import { Disclosure, Link } from '../parts';
+import { update, useStore } from '../store';
+import { TallyLine, totalOf } from './outcomes';
+
+const TRIGGERS: Record<TriggerReport['source'], string> = {
+  explicit: 'which you chose',
+  rule: 'which a rule chose',
+  score: 'the lowest-scoring span',
+  last_call: 'the last model call',
+  last_span: 'the last span',
+};
+
+/** How the report came about, and what it cost. */
+export function Method({ report }: { report: LocalizeReport }) {
+  const { mode, finder, reruns, tokens, trigger, baseline, scores } = report;
+  const isBounded = useStore(({ proof }) => proof && !proof.deterministic && mode === 'causal');
+  const select = (selected: string) => () => update({ selected });
+  const title = joined([
+    mode === 'causal' ? 'Causal' : 'Correlational',
+    reruns > 0 && counted(reruns, 're-run'),
+    tokens > 0 && counted(tokens, 'token'),
+  ]);
+  return (
+    <Disclosure title={title}>
+      <dl className="facts-table">
+        <dt>Starts from</dt>
+        <dd>
+          <Link onClick={select(trigger.span_id)}>{trigger.span_name}</Link>,{' '}
+          {trigger.asked_span_id
+            ? 'the call that wrote or read the span you chose'
+            : TRIGGERS[trigger.source]}
+        </dd>
+        <dt>Method</dt>
+        <dd>{finder ?? 'ranking, with no re-runs'}</dd>
+        {isBounded && (
+          <>
+            <dt>Confidence</dt>
+            <dd>Fresh re-runs confirm an innocent piece at most 5% of the time.</dd>
+          </>
+        )}
+        {totalOf(baseline) > 0 && (
+          <>
+            <dt>Unchanged</dt>
+            <dd>
+              <TallyLine tally={baseline} />
+            </dd>
+          </>
+        )}
+        {scores.length > 0 && <dt>Scores on the way</dt>}
+        {scores.map(({ span_id, span_name, name, value }, index) => (
+          <dd key={index}>
+            <Link onClick={select(span_id)}>{span_name}</Link> {name} {number(value)}
+          </dd>
+        ))}
+      </dl>
+      <p className="muted">{report.summary}</p>
+      {report.conclusion !== 'ranked' && (
+        <Link onClick={() => perform('prove')}>Prove again with other settings</Link>
+      )}
+    </Disclosure>
+  );
+}
