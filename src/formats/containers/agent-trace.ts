@@ -4,6 +4,7 @@ import type { SpanKind } from '../../trace/model';
 import type { Container, Draft, DraftRun } from '../draft';
 import { scoresIn } from '../scores';
 import { timeOf } from '../time';
+import { isMessage } from '../messages/shapes';
 import { tokensOf } from '../messages/usage';
 import { idOf, numberOf, objectOf, objectsOf, stringOf, type Value, without } from '../values';
 
@@ -29,7 +30,11 @@ export const agentTrace: Container = {
 
 export const agentTraceLines: Container = {
   name: 'agent-trace',
-  matches: (record) => typeof record.name === 'string' && NODE_FIELDS.some((key) => key in record),
+  matches: (record) =>
+    (typeof record.name === 'string' || KINDS.has(record.kind)) &&
+    !isMessage(record) &&
+    !(record.messages ?? record.spans) &&
+    (NODE_FIELDS.some((key) => key in record) || Object.keys(without(record, ['id'])).length === 1),
   read: (records) => [runOf({ nodes: records })],
 };
 

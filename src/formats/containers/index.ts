@@ -27,7 +27,7 @@ export const CONTAINERS: Container[] = [
   tau2Bench,
   openClaw,
   flatSpans,
+  agentTraceLines,
   transcript,
   messageList,
-  agentTraceLines,
 ];

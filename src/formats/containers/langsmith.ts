@@ -92,7 +92,7 @@ function draftOf(run: JsonObject): Draft {
   const metadata = objectOf(at(run, 'extra', 'metadata') ?? run.metadata);
   const settings = readSettings(at(run, 'extra', 'invocation_params'));
   const failure = run.error ? asText(run.error) : undefined;
-  const [error, stack] = failure?.split(/\s*(?=Traceback \(most recent call last\))/) ?? [];
+  const [error, stack] = failure?.split('Traceback (most recent call last)') ?? [];
   return {
     ...settings,
     id: idOf(run.id) ?? '',
@@ -100,7 +100,7 @@ function draftOf(run: JsonObject): Draft {
     name: stringOf(run.name) ?? '',
     kind,
     status: failure ? 'error' : undefined,
-    error,
+    error: stringOf(error?.trim()) ?? failure?.trim().split('\n').at(-1),
     stackTrace: stack && failure,
     input: kind === 'llm' ? run.inputs : only(run.inputs, 'input'),
     output: only(run.outputs, 'output'),

@@ -5,7 +5,7 @@ import { Attributes } from '../vocabularies/attributes';
 import type { RawSpan, SpanEvent } from '../vocabularies/vocabulary';
 
 /** Protobuf's `AnyValue`. A value that is already plain stays as it is. */
-function plainValue(value: Value): Json {
+export function plainValue(value: Value): Json {
   if (!isObject(value)) return value ?? null;
   const text = value.stringValue ?? value.string_value;
   if (text !== undefined) return text;

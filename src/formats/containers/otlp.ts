@@ -2,16 +2,26 @@
 import type { JsonObject } from '../../trace/json';
 import type { Container } from '../draft';
 import { timeFromNanos } from '../time';
-import { field, idOf, numberOf, objectsOf, stringOf } from '../values';
+import { field, groupBy, idOf, numberOf, objectsOf, stringOf } from '../values';
 import { runsOf } from '../vocabularies';
-import type { RawSpan } from '../vocabularies/vocabulary';
-import { attributesOf, eventsOf, parentIdOf, statusOf } from './otel-values';
+import type { RawSpan, SpanEvent } from '../vocabularies/vocabulary';
+import {
+  attributesOf,
+  eventsOf,
+  parentIdOf,
+  plainObject,
+  plainValue,
+  statusOf,
+} from './otel-values';
 
 const resourcesOf = (record: JsonObject) => field(record, 'resourceSpans') ?? record.batches;
 
 export const otlp: Container = {
   name: 'otlp',
-  matches: (record) => Array.isArray(resourcesOf(record)),
+  matches: (record) =>
+    Array.isArray(
+      resourcesOf(record) ?? field(record, 'resourceLogs') ?? field(record, 'resourceMetrics'),
+    ),
   read(records, reading) {
     const spans = records
       .flatMap((record) => objectsOf(resourcesOf(record)))
@@ -19,11 +29,26 @@ export const otlp: Container = {
         objectsOf(field(resource, 'scopeSpans') ?? field(resource, 'instrumentationLibrarySpans')),
       )
       .flatMap((scope) => objectsOf(scope.spans));
-    return runsOf(spans, otlpSpan, reading);
+    const logs = groupBy(logsIn(records), (log) => field(log, 'spanId'));
+    return runsOf(spans, (span) => otlpSpan(span, logs.get(field(span, 'spanId'))), reading);
   },
 };
 
-function otlpSpan(span: JsonObject): RawSpan {
+/** Some GenAI instrumentations send content as log records, which belong to a span by its id. */
+function logsIn(records: JsonObject[]): JsonObject[] {
+  return records
+    .flatMap((record) => objectsOf(field(record, 'resourceLogs')))
+    .flatMap((resource) => objectsOf(field(resource, 'scopeLogs')))
+    .flatMap((scope) => objectsOf(field(scope, 'logRecords')));
+}
+
+function eventOf(log: JsonObject): SpanEvent {
+  const attributes = plainObject(log.attributes);
+  const name = stringOf(field(log, 'eventName') ?? attributes['event.name']) ?? 'log';
+  return { name, attributes: { ...attributes, body: plainValue(log.body) } };
+}
+
+function otlpSpan(span: JsonObject, logs?: JsonObject[]): RawSpan {
   const { status, statusMessage } = statusOf(span.status);
   return {
     traceId: idOf(field(span, 'traceId')),
@@ -35,7 +60,7 @@ function otlpSpan(span: JsonObject): RawSpan {
     status,
     statusMessage,
     attributes: attributesOf(span.attributes),
-    events: eventsOf(span.events),
+    events: logs ? [...eventsOf(span.events), ...logs.map(eventOf)] : eventsOf(span.events),
     droppedAttributes: numberOf(field(span, 'droppedAttributesCount')),
   };
 }

@@ -1,6 +1,6 @@
 // Ties each tool span to the call that asked for it, where the file leaves that out.
 import type { Message, ToolCall } from '../../trace/conversation';
-import { asText } from '../../trace/json';
+import { asText, type Json } from '../../trace/json';
 import type { Span } from '../../trace/model';
 import { decode } from '../text/json';
 import { at, idOf } from '../values';
@@ -35,7 +35,8 @@ export function linkToolSpans(spans: Span[]): void {
     if (!request) continue;
     waiting.splice(waiting.indexOf(request), 1);
     Object.assign(span, { kind: 'tool', toolName: request.call.name, toolCallId: request.call.id });
-    if (span.input === null && !span.node) span.input = decode(request.call.arguments) ?? null;
+    const lacksArguments = span.input === null || holdsValue(request.call, span.input);
+    if (lacksArguments && !span.node) span.input = decode(request.call.arguments) ?? null;
     if (span.output === null && !span.node) silent.set(span.toolCallId, span);
     if (isInvented(request.call.id)) renamable.push({ ...request, tool: span });
   }
@@ -51,11 +52,12 @@ function requestFor(tool: Span, waiting: Request[]): Request | undefined {
   const signature = signatureOf({ name, arguments: asText(tool.input) });
   const matches = ({ call }: Request) =>
     signatureOf({ name, arguments: asText(decode(call.arguments)) }) === signature;
-  // A tool with one argument often records just its value.
-  const holdsValue = ({ call }: Request) =>
-    typeof tool.input === 'string' && call.arguments.includes(JSON.stringify(tool.input));
-  return named.find(matches) ?? named.find(holdsValue) ?? named[0];
+  return named.find(matches) ?? named.find(({ call }) => holdsValue(call, tool.input)) ?? named[0];
 }
+
+/** A tool with one argument often records just its value. */
+const holdsValue = (call: ToolCall, input: Json) =>
+  typeof input === 'string' && call.arguments.includes(JSON.stringify(input));
 
 /** A reply may lack the ids that the next request's history has. */
 function adoptRecordedIds({ call: reader }: Span, renamable: (Request & { tool: Span })[]): void {

@@ -26,7 +26,8 @@ export function readReply(recorded: Value): ReplyFacts {
   const value = decode(recorded);
   if (value === undefined || value === null || value === '' || value === 'None') return {};
   const facts = readResponse(value);
-  if (facts.reply || at(value, 'choices') || at(value, 'generations')) return facts;
+  const isEmptyResponse = at(value, 'object') ?? at(value, 'usage') ?? at(value, 'generations');
+  if (facts.reply || isEmptyResponse) return facts;
   if (typeof value === 'object' && Object.keys(value).length === 0) return {};
   const text = typeof value === 'string' ? value : textOf(recorded);
   return { ...facts, reply: { role: 'assistant', text } };
@@ -74,7 +75,8 @@ function itemsOf(value: Json, isChoice: boolean): Json[] {
   const message = inner.filter(isObject).find(isMessage);
   if (message) return [message.parts ? { ...message, role: 'assistant' } : message];
   if (listOf(value.output).some(isMessage)) return listOf(value.output);
-  return isChoice || isBareReply(value)
+  const hasText = isChoice && (isObject(value.message) || typeof value.text === 'string');
+  return hasText || isBareReply(value)
     ? [{ ...objectOf(value.message ?? value), role: 'assistant' }]
     : [];
 }

@@ -18,11 +18,23 @@ export function readRequest(recorded: Value): CallFacts {
     if (facts.messages || facts.tools) return facts;
   }
   const body = objectOf(value);
+  // A step's own input may hold a prompt beside other data, which the model was given too.
+  const isData = !body.model && !Array.isArray(body.messages ?? body.contents) && holdsMore(body);
+  if (isData) return fromText(textOf(recorded));
   const facts = readBody(body);
   if (facts.messages) return facts;
   const isBlank = typeof value === 'object' && Object.keys(value).length === 0;
   return isBlank ? {} : { ...facts, ...fromText(promptIn(body) ?? textOf(recorded)) };
 }
+
+const REQUEST_KEYS =
+  /^(prompts?|messages|input|system|instructions|tools|args|kwargs|config|stop)$/;
+
+const holdsMore = (body: JsonObject) =>
+  Object.entries(body).some(
+    ([key, value]) =>
+      value && !REQUEST_KEYS.test(key) && (typeof value === 'string' || typeof value === 'object'),
+  );
 
 function promptIn(body: JsonObject): string | undefined {
   const prompt = body.prompt ?? body.prompts ?? body.messages ?? body.args;
@@ -48,7 +60,15 @@ export function readBody(body: JsonObject): CallFacts {
     model: stringOf(settings.model ?? field(settings, 'modelName') ?? field(settings, 'modelId')),
     parameters: readParameters(settings),
     api: apiOf(body),
+    caveats: listOf(tools).some(isServerTool) ? [SERVER_TOOLS] : undefined,
   };
+}
+
+const SERVER_TOOLS = 'It was offered tools that only its provider can run.';
+
+function isServerTool(tool: Json): boolean {
+  const type = stringOf(at(tool, 'type')) ?? 'function';
+  return type !== 'function' && type !== 'custom';
 }
 
 function apiOf(body: JsonObject): ModelRequest['api'] {

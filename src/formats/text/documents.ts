@@ -48,13 +48,13 @@ export function readDocuments(text: string, name: string, warn: (message: string
 
 function documentAt(text: string, start: number): { value: Json; end: number } | undefined {
   if (text[start] !== '{' && text[start] !== '[') return undefined;
-  const lineEnd = endOfLine(text, start);
-  const rest = text.slice(start, lineEnd);
-  const onOneLine = (start === 0 || text[start - 1] === '\n') && /[}\]]\s*$/.test(rest.slice(-8));
-  const value = onOneLine ? parseJson(rest) : undefined;
+  const opensLine = start === 0 || text[start - 1] === '\n';
+  const lineEnd = opensLine ? endOfLine(text, start) : start;
+  const line = text.slice(start, lineEnd);
+  const value = /[}\]]\s*$/.test(line.slice(-8)) ? parseJson(line) : undefined;
   if (value !== undefined) return { value, end: lineEnd };
   // Bounded by the next document, so that many broken ones do not each scan to the end.
-  const region = text.slice(start, nextStart(text, lineEnd));
+  const region = text.slice(start, opensLine ? nextStart(text, lineEnd) : undefined);
   const length = endOfValue(region, 0);
   const spread = length === undefined ? undefined : parseJson(region.slice(0, length));
   return spread === undefined ? undefined : { value: spread, end: start + (length ?? 0) };

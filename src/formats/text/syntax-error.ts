@@ -12,6 +12,7 @@ const EXPECTED: Record<State, string> = {
   comma: 'a comma or a closing bracket',
 };
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|NaN|-?Infinity/y;
+const TRAILING_COMMA = 'a comma stands before the closing bracket';
 const CUT_SHORT = 'the file ends early. If it is still being written, try again later';
 
 /**
@@ -41,7 +42,10 @@ export function findSyntaxError(text: string, start: number) {
       state = 'comma';
     } else if (state === 'colon' && char === ':') state = 'value';
     else if (state === 'comma' && char === ',') state = closers.at(-1) === '}' ? 'key' : 'value';
-    else if (!' \t\r\n'.includes(char)) return { position, problem: `expected ${EXPECTED[state]}` };
+    else if (!' \t\r\n'.includes(char)) {
+      const followsComma = char === closers.at(-1) && state === (char === '}' ? 'key' : 'value');
+      return { position, problem: followsComma ? TRAILING_COMMA : `expected ${EXPECTED[state]}` };
+    }
     position = end;
   }
   return { position: text.trimEnd().length, problem: CUT_SHORT };

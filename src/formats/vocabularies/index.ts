@@ -45,7 +45,7 @@ export function draftOf(span: RawSpan, reading: Reading): Draft {
   return Object.assign(factsOf(span, reading), { id, parentId, name, startMs, endMs });
 }
 
-/** One run for each trace id. */
+/** One run for each trace id, the earliest first. */
 export function runsOf(
   records: JsonObject[],
   spanOf: (record: JsonObject) => RawSpan,
@@ -58,5 +58,13 @@ export function runsOf(
     runs.set(span.traceId, run);
     run.spans.push(draftOf(span, reading));
   }
-  return [...runs.values()];
+  const startOf = ({ spans }: DraftRun) =>
+    spans.reduce(
+      (earliest, { startMs = earliest }) => Math.min(earliest, startMs),
+      Number.MAX_VALUE,
+    );
+  return [...runs.values()]
+    .map((run) => ({ run, start: startOf(run) }))
+    .sort((one, other) => one.start - other.start)
+    .map(({ run }) => run);
 }

@@ -9,6 +9,7 @@ import type { Vocabulary } from './vocabulary';
 const KINDS = new Map<Value, SpanKind>([
   ['generation', 'llm'],
   ['llm', 'llm'],
+  ['chat_model', 'llm'],
   ['tool', 'tool'],
   ['retriever', 'retrieval'],
   ['agent', 'agent'],

@@ -1,6 +1,6 @@
 // The edges that tool call ids and repeated histories give for certain.
 import type { Message } from '../conversation';
-import type { Json } from '../json';
+import { isObject, type Json } from '../json';
 import type { Edge, ModelCall, Span } from '../model';
 import { hasChildren, type Outline } from './outline';
 
@@ -61,7 +61,8 @@ export function conversationEdges(outline: Outline): ConversationEdges {
     );
     for (const { id } of reply?.toolCalls ?? []) callers.set(id, span);
     if (reply?.text.trim()) speakers.set(reply.text.trim(), span);
-    return rest;
+    // An AgentTrace node may hold more than its messages.
+    return span.node && isObject(span.input) ? [{ value: span.input }] : rest;
   }
 
   const unexplained = outline.spans.map((span): Input[] => {
