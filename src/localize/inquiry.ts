@@ -39,6 +39,8 @@ export interface Cause {
   changed: RerunRecord[];
   unchanged: RerunRecord[];
   isSourceOfClaim?: boolean;
+  /** The hunt was for a fix, but could show only that the failure goes. */
+  onlyChanges?: boolean;
   /** The cause that was found to bring this one about. */
   follows?: Cause;
 }
@@ -90,7 +92,11 @@ export async function inquire(inquiry: Inquiry, bench: Bench): Promise<Answer> {
   const finding = await finders[bench.finder]({ hunt, record, errorBudget, samples, suspects });
   if (finding.type === 'confirmed') {
     const runs = confirming.get(finding.units) ?? { changed: [], unchanged: [] };
-    return { type: 'cause', cause: { inquiry, pieces: targets.piecesFor(finding.units), ...runs } };
+    const { units, onlyChanges } = finding;
+    return {
+      type: 'cause',
+      cause: { inquiry, pieces: targets.piecesFor(units), onlyChanges, ...runs },
+    };
   }
   return { type: finding.type, lostWithout: targets.piecesFor(neverSpared(record, targets)) };
 }

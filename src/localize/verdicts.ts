@@ -78,7 +78,7 @@ export function reportCauses(trace: Trace, causes: Cause[], reach: Reach): RootC
     const follows = cause.follows ?? (reach === 'run' ? causeOf(trace, cause, ordered) : undefined);
     const succeeded = changed.find(({ outcome }) => outcome === 'fixed');
     return {
-      effect: inquiry.goal === 'fixes' ? 'fixes' : 'changes',
+      effect: inquiry.goal === 'fixes' && !cause.onlyChanges ? 'fixes' : 'changes',
       intervention: inquiry.targets.intervention,
       judged_on: inquiry.firstReplyOnly ? 'choice' : 'output',
       at: inquiry.at.id,

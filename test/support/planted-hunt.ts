@@ -18,6 +18,8 @@ export interface Planting {
   recurs?: number;
   /** The chance of a refusal for no reason. */
   stray?: number;
+  /** The chance that what would be a right answer is some other one. */
+  muddles?: number;
   deterministic?: boolean;
   budget?: number;
   finder?: keyof typeof finders;
@@ -39,7 +41,8 @@ export async function huntPlanted(planting: Planting, seed: number) {
     const has = (unit: number) => !changed.includes(unit);
     if (!required.every(has) || random() < stray) return 'other';
     const provoked = causes === 0 || (planting.together ? guilty.every(has) : guilty.some(has));
-    return (provoked && random() < recurs) !== random() < noise ? 'same' : 'fixed';
+    if ((provoked && random() < recurs) !== random() < noise) return 'same';
+    return planting.muddles && random() < planting.muddles ? 'other' : 'fixed';
   };
   const hunt: Hunt = {
     units: all.map(() => ({ weight: 1, needed: 0.5 / pieces })),

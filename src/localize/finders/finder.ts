@@ -14,7 +14,7 @@ export interface FinderContext {
 }
 
 export type Finding =
-  | { type: 'confirmed'; units: UnitSet }
+  | { type: 'confirmed'; units: UnitSet; onlyChanges?: boolean }
   /** The runs show that changing these units does not help. */
   | { type: 'nothing' }
   /** The finder ran out of ideas, which rules nothing out. */

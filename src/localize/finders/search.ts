@@ -6,7 +6,7 @@ import { confirm } from '../proof/confirm';
 import type { UnitSet } from '../proof/hunt';
 import { majorityProbe } from '../proof/minimize';
 import { seededRandom } from '../random';
-import type { Finder } from './finder';
+import type { Finder, FinderContext, Finding } from './finder';
 import { settle } from './settle';
 
 const WORTH_CONFIRMING = 0.8;
@@ -20,12 +20,12 @@ const FEWEST_USEFUL_BITS = 0.002;
 
 /** Adaptive group testing: each re-run removes about half of the remaining suspicion. */
 export const search: Finder = async (context) => {
-  const { hunt, record, errorBudget } = context;
+  const { hunt, record } = context;
   const random = seededRandom(1);
   const shrunk = new Set<UnitSet>();
   const current = () => believe(hunt, record, shrunk);
   const threshold = hunt.deterministic ? WORTH_CONFIRMING_IF_DETERMINISTIC : WORTH_CONFIRMING;
-  const refused: string[] = [];
+  const tried: string[] = [];
   let patience = 12 + 3 * Math.log2(hunt.units.length);
   for (;;) {
     const belief = current();
@@ -41,16 +41,10 @@ export const search: Finder = async (context) => {
       const finding = await settle(tooMany, majorityProbe(hunt, samples, record.observe), context);
       if (finding.type === 'confirmed') return finding;
     } else if (chance >= threshold) {
-      const isConfirmed = await confirm(hunt, units, {
-        errorBudget,
-        alternatives: alternativesFrom(belief),
-        observe: record.observe,
-        shouldGiveUp: () => current().chanceOf(units) < WORTH_ABANDONING,
-      });
-      if (isConfirmed) return { type: 'confirmed', units };
-      refused.push(units.join());
-      const refusals = refused.filter((candidate) => candidate === units.join()).length;
-      if (refusals === MOST_TRIES_OF_A_CANDIDATE) return { type: 'undecided' };
+      const finding = await tryCandidate(units, current, context);
+      tried.push(units.join());
+      const tries = tried.filter((candidate) => candidate === units.join()).length;
+      if (finding.type === 'confirmed' || tries === MOST_TRIES_OF_A_CANDIDATE) return finding;
     } else {
       const next = nextExperiment(belief, random);
       if (next.bits < FEWEST_USEFUL_BITS) {
@@ -61,6 +55,36 @@ export const search: Finder = async (context) => {
     }
   }
 };
+
+async function tryCandidate(
+  units: UnitSet,
+  current: () => Belief,
+  context: FinderContext,
+): Promise<Finding> {
+  const { hunt, record, errorBudget } = context;
+  const isMuddled = () =>
+    record.trials.some((trial) => trial.changed.join() === units.join() && onlyMuddles(trial));
+  const options = {
+    errorBudget,
+    alternatives: alternativesFrom(current()),
+    observe: record.observe,
+    shouldGiveUp: () => isMuddled() || current().chanceOf(units) < WORTH_ABANDONING,
+  };
+  if (await confirm(hunt, units, options)) return { type: 'confirmed', units };
+  if (!isMuddled()) return { type: 'undecided' };
+  // A copy, because this second test has runs of its own.
+  const again = [...units];
+  const changes = await confirm(hunt, again, {
+    errorBudget,
+    observe: record.observe,
+    acceptsOther: true,
+  });
+  return changes ? { type: 'confirmed', units: again, onlyChanges: true } : { type: 'undecided' };
+}
+
+/** The failure goes, but about as often for some other answer as for a right one. */
+const onlyMuddles = ({ same, fixed, other }: Trial) =>
+  other >= 6 && other >= 0.75 * fixed && same <= 0.15 * (fixed + other);
 
 /** The smallest change that worked, provided that no run contradicts another. */
 function smallestSteadyCure(trials: readonly Trial[]): UnitSet | undefined {

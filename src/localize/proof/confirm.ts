@@ -4,6 +4,8 @@ import { excluding, type Hunt, type Reading, type UnitSet } from './hunt';
 export interface ConfirmOptions {
   errorBudget: ErrorBudget;
   alternatives?: readonly Alternative[];
+  /** Test only that the failure goes, and not that a right answer comes. */
+  acceptsOther?: boolean;
   observe?: (changed: UnitSet, reading: Reading | undefined) => void;
   /** Asked after each round. By default the test ends once the evidence has turned against it. */
   shouldGiveUp?: () => boolean;
@@ -44,9 +46,10 @@ export async function confirm(hunt: Hunt, candidate: UnitSet, options: ConfirmOp
     const arms = [candidate, ...open.map(({ changed }) => changed)];
     const [tested, ...controls] = await Promise.all(arms.map(run));
     if (tested === undefined || controls.includes(undefined)) break;
+    const isSuccess = options.acceptsOther ? tested !== 'same' : tested === 'fixed';
     for (const [index, rival] of open.entries()) {
       // Only the failure itself counts as a control that failed; `other` is a surprise in both arms.
-      rival.pairs.push({ changed: tested === 'fixed', unchanged: controls[index] !== 'same' });
+      rival.pairs.push({ changed: isSuccess, unchanged: controls[index] !== 'same' });
     }
     open = open.filter((rival) => evidence(rival) < threshold);
     if (open.length === 0) return true;

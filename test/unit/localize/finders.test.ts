@@ -59,6 +59,12 @@ test.each([
   expect(results.reduce((total, { reruns }) => total + reruns, 0) / 12).toBeLessThanOrEqual(most);
 });
 
+test('a cause is still named when its removal often gives some other answer', async () => {
+  const results = await trials({ pieces: 16, recurs: 0.6, muddles: 0.5 }, 12);
+  expect(results.filter(({ isRight }) => isRight).length).toBeGreaterThanOrEqual(9);
+  expect(results.filter(({ blamesInnocent }) => blamesInnocent)).toEqual([]);
+});
+
 describe('the confirmation', () => {
   test.each([0.1, 0.5, 0.8])(
     'keeps its bound for an innocent piece, with luck of %f',
