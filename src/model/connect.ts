@@ -23,18 +23,20 @@ export function connect(endpoint: Endpoint): ChatModel {
   async function complete(given: ModelRequest, options: CompletionOptions = {}) {
     const model = endpoint.model ?? given.model;
     const parameters = parametersFor(given, options, endpoint.baseUrl);
-    const quirks = quirksOf(address, model);
+    const remembered = quirksOf(address, model);
+    const quirks = new Set(remembered);
     // Each turn of the loop adds a quirk, and there are only so many.
     for (;;) {
-      const known = new Set(quirks);
-      const sent = adapt({ ...given, model, parameters }, known);
+      const sent = adapt({ ...given, model, parameters }, quirks);
       const answer = await exchange(sent.api.path, { ...sent.body, ...hostFields }, options.signal);
       if (!answer.fault) {
+        // A quirk is a guess until a request works with it.
+        for (const quirk of quirks) remembered.add(quirk);
         const completion = checked(sent.api.read(answer.body), sent.request, address);
         return { ...completion, adaptations: sent.adaptations };
       }
       const quirk = quirkBehind(answer.fault, sent);
-      if (!quirk || known.has(quirk)) throw explainFault(answer.fault, endpoint);
+      if (!quirk || quirks.has(quirk)) throw explainFault(answer.fault, endpoint);
       quirks.add(quirk);
     }
   }

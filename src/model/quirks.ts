@@ -38,12 +38,13 @@ const NOT_ABOUT_A_PARAMETER = /context.(length|size|window)|content_filter|thoug
 export function quirkBehind(fault: Fault, { request, usesResponses }: Sent): Quirk | undefined {
   if (usesResponses && [404, 405, 501].includes(fault.status)) return 'lacks-responses';
   const said = `${fault.param} ${fault.code} ${fault.reason}`;
+  if (NOT_ABOUT_A_PARAMETER.test(said)) return undefined;
   // llama.cpp reports some malformed requests as 500.
   const blamesNull = /content/i.test(said) && /\bnull|\bnil\b|none|string/i.test(said);
   const hasNull = request.messages.some(({ text, toolCalls }) => !text && toolCalls?.length);
   if (blamesNull && hasNull && [400, 422, 500].includes(fault.status))
     return 'refuses-null-content';
-  if (![400, 422].includes(fault.status) || NOT_ABOUT_A_PARAMETER.test(said)) return undefined;
+  if (![400, 422].includes(fault.status)) return undefined;
 
   const blamesTools = fault.param === 'reasoning_effort' && request.tools.length > 0;
   const isUnknown = /unrecognized|unknown|unsupported.parameter/i.test(said);

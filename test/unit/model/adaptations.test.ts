@@ -39,6 +39,15 @@ describe('a refused parameter', () => {
     expect(server.requests.map(({ body }) => 'response_format' in body)).toEqual([true, false]);
   });
 
+  test('is not remembered when leaving it out did not help', async () => {
+    const misleading = refuses(400, { message: 'Bad message: "set the temperature"' });
+    const server = await serveInTurn(misleading, misleading, says('Done.'));
+    await expect(connect(server).complete(requestOf({ parameters }))).rejects.toThrow(
+      'Bad message',
+    );
+    expect((await connect(server).complete(requestOf({ parameters }))).adaptations).toEqual([]);
+  });
+
   test('never costs the output its cap', async () => {
     const server = await serve(({ body }) => unsupported(Object.keys(body).at(-1) ?? ''));
     const asked = connect(server).complete(requestOf(), { maxOutputTokens: 5 });
