@@ -8,12 +8,27 @@ const nodeEntries = {
   'runner-host': 'src/rerun/runner-file/host.ts',
   'runner-loader': 'src/rerun/runner-file/loader.ts',
   extension: 'src/editor/extension.ts',
+  'choose-model': 'src/editor/models/choose.ts',
   'trace-worker': 'src/editor/worker/main.ts',
 };
 
 const webviewEntries = {
   main: 'webview/main.tsx',
   'layout-worker': 'elkjs/lib/elk-worker.min.js',
+};
+
+/** Choosing a model needs the whole HTTP client, which activation should not have to parse. */
+const loadChooserOnDemand = {
+  name: 'load-chooser-on-demand',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\.\/choose$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: 'choose', namespace: 'on-demand' } : undefined,
+    );
+    // VS Code supplies its own module to `require`, so the file is not loaded with `import`.
+    onLoad({ filter: /^/, namespace: 'on-demand' }, () => ({
+      contents: "module.exports = require('./choose-model.js');",
+    }));
+  },
 };
 
 const common = { bundle: true, metafile: true, logLevel: 'warning' };
@@ -25,7 +40,8 @@ const results = await Promise.all([
     outdir: 'dist',
     platform: 'node',
     target: 'node20',
-    external: ['vscode'],
+    external: ['vscode', './choose-model.js'],
+    plugins: [loadChooserOnDemand],
     // jsonc-parser's CommonJS build hides its imports from bundlers.
     mainFields: ['module', 'main'],
   }),
