@@ -26,7 +26,7 @@ function replayEndpoint({ endpoint }: CommonOptions): Endpoint {
 export function rerunnerFor(
   choice: RerunnerChoice | RerunFunction,
   trace: Trace,
-  options: CommonOptions,
+  options: CommonOptions & { sourceEdited?: boolean },
 ): Rerunner {
   if (typeof choice === 'function') return functionRerunner(choice);
   const cwd = workspaceOf(options);
@@ -41,7 +41,13 @@ export function rerunnerFor(
       });
     }
     case 'agent':
-      return agentRerunner({ ...choice, cwd, trace, endpoint: options.endpoint });
+      return agentRerunner({
+        ...choice,
+        cwd,
+        trace,
+        endpoint: options.endpoint,
+        sourceEdited: options.sourceEdited,
+      });
     case 'runner':
       return runnerFileRerunner(choice.file, { trace, cwd, timeoutMs: choice.timeoutMs });
   }

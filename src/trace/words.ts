@@ -39,5 +39,8 @@ export function excerpt(text: string, length = 80): string {
     : line;
 }
 
+/** Not `toLocaleString`: loading the locale data would slow every command's start. */
+export const withCommas = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export const plural = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
