@@ -1,10 +1,10 @@
-import type { Message, ModelRequest, ToolDefinition } from '../../trace/conversation';
+import type { ModelRequest, ToolDefinition } from '../../trace/conversation';
 import type { ModelCall, Replayability } from '../../trace/model';
 import type { Draft } from '../draft';
 import { readReply } from '../messages/reply';
 import { readRequest, requestOf } from '../messages/request';
 import { fillIn } from '../values';
-import { pairResults } from './pairing';
+import { type Paired, pairResults } from './pairing';
 import type { Pool } from './sharing';
 
 const REASONS = {
@@ -25,16 +25,19 @@ export function readBodies(span: Draft): void {
 
 /** Builds each call of one run, in order. `described` are the tools that spans describe. */
 export function callBuilder(pool: Pool, described: ToolDefinition[]) {
-  let earlier: Message[] = [];
+  let earlier: Paired | undefined;
   return (span: Draft): ModelCall => {
     const request = requestOf(span);
     const recorded = span.status === 'error' ? undefined : span.reply;
-    // With the reply, so that an id invented for its calls is the one that later histories get.
-    const paired = pairResults(recorded ? [...request.messages, recorded] : request.messages);
-    const messages = pool.messages(paired.messages, earlier);
-    earlier = messages;
-    const reply = recorded && messages.at(-1);
-    request.messages = recorded ? messages.slice(0, -1) : messages;
+    earlier = pairResults(request.messages, earlier, pool.message);
+    // As the history's next message, so that an id invented for it is the one that later calls get.
+    const paired = recorded
+      ? pairResults(earlier.given.concat(recorded), earlier, pool.message)
+      : earlier;
+    const reply = recorded && paired.messages.at(-1);
+    request.messages = earlier.messages;
+    // A long conversation is listed once for each call, so the draft's list is let go.
+    span.messages = undefined;
 
     const reasons = new Set([...(span.caveats ?? []), ...paired.repairs.keys()]);
     if (request.tools.length === 0 && reply?.toolCalls) {

@@ -2,10 +2,14 @@
 import type { Message, ToolCall } from '../../trace/conversation';
 
 export interface Paired {
-  /** The same list where nothing had to change. */
+  given: Message[];
   messages: Message[];
   /** Each repair, as a sentence, with the index of the first message that needed it. */
   repairs: Map<string, number>;
+  /** The calls that have no result yet. */
+  open: ToolCall[];
+  /** How often each invented id has been needed. */
+  invented: Map<string, number>;
 }
 
 const INVENTED = 'call_culprit_';
@@ -18,37 +22,41 @@ const REPAIRS = {
 
 export const isInvented = (id: string) => id.startsWith(INVENTED);
 
-/** Named copies, so that every call that repeats a result shares one. */
-const namedResults = new WeakMap<Message, Message>();
+const MAX_OPEN = 64;
 
-/** Gives every tool call an id, and every result its call's id and its tool's name. */
-export function pairResults(given: Message[]): Paired {
-  const paired: Paired = { messages: given, repairs: new Map() };
-  const invented = new Map<string, number>();
-  let open: ToolCall[] = [];
-  let index = 0;
-  const note = (repair: string) => paired.repairs.has(repair) || paired.repairs.set(repair, index);
+/**
+ * Gives every tool call an id, and every result its call's id and its tool's name. Where the
+ * messages continue those of `earlier`, it goes on from there. `share` gets each new message.
+ */
+export function pairResults(
+  given: Message[],
+  earlier?: Paired,
+  share = (message: Message) => message,
+): Paired {
+  const from = earlier?.given.every((message, index) => message === given[index])
+    ? earlier
+    : undefined;
+  const messages = from?.messages.slice() ?? [];
+  const [repairs, invented] = [new Map(from?.repairs), new Map(from?.invented)];
+  let open = from?.open ?? [];
+  const note = (repair: string) => repairs.has(repair) || repairs.set(repair, messages.length);
 
-  for (const original of given) {
-    let message = original;
+  for (let message of given.slice(messages.length)) {
     if (message.role === 'tool' || isMisfiledResult(message, open)) {
       const call = callFor(message, open, note);
-      if (call) open = open.filter((other) => other !== call);
-      if (call) message = asResultOf(call, message);
+      if (call) {
+        open = open.filter((other) => other !== call);
+        message = asResultOf(call, message);
+      }
     } else if (message.role === 'assistant') {
       if (open.length > 0) note(REPAIRS.unanswered);
       message = withIds(message, invented);
       // An unanswered call stays open behind the new ones, in case its result comes late.
-      if (message.toolCalls)
-        open = open.length > 0 ? [...message.toolCalls, ...open.slice(0, 64)] : message.toolCalls;
+      if (message.toolCalls) open = message.toolCalls.concat(open.slice(0, MAX_OPEN));
     }
-    if (message !== original) {
-      if (paired.messages === given) paired.messages = [...given];
-      paired.messages[index] = message;
-    }
-    index += 1;
+    messages.push(share(message));
   }
-  return paired;
+  return { given, messages, repairs, open, invented };
 }
 
 /** Some instrumentations record the tool's name as the role, which reads as a named speaker. */
@@ -71,15 +79,9 @@ function callFor(result: Message, open: ToolCall[], note: (repair: string) => vo
   return first;
 }
 
-function asResultOf(call: ToolCall, result: Message): Message {
-  const fits = (message: Message) =>
-    message.role === 'tool' && message.toolCallId === call.id && message.name === call.name;
-  if (fits(result)) return result;
-  const known = namedResults.get(result);
-  if (known && fits(known)) return known;
-  const named: Message = { ...result, role: 'tool', toolCallId: call.id, name: call.name };
-  namedResults.set(result, named);
-  return named;
+function asResultOf({ id, name }: ToolCall, result: Message): Message {
+  const fits = result.role === 'tool' && result.toolCallId === id && result.name === name;
+  return fits ? result : Object.assign({}, result, { role: 'tool' as const, toolCallId: id, name });
 }
 
 /** An invented id follows from the call, so each history that repeats the call agrees on it. */

@@ -5,9 +5,7 @@ import type { Value } from '../values';
 
 /** Hands out one object for all equal messages, and one list for all equal lists of tools. */
 export interface Pool {
-  message(message: Message): Message;
-  /** `earlier` is a list that is already shared, and that this one probably continues. */
-  messages(messages: Message[], earlier: Message[]): Message[];
+  message: (message: Message) => Message;
   tools(tools: ToolDefinition[]): ToolDefinition[];
 }
 
@@ -42,8 +40,6 @@ export function createPool(): Pool {
 
   return {
     message,
-    messages: (given, earlier) =>
-      given.map((item, index) => (item === earlier[index] ? item : message(item))),
     tools: (given) => remember(toolLists, given.map(toolKey).join(), given),
   };
 }

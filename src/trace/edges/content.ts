@@ -1,7 +1,7 @@
 // Data edges from content that one step wrote and a later one read.
 import type { Edge } from '../model';
 import type { Input } from './conversation';
-import { finishedBefore, type Outline } from './outline';
+import { finishedBefore, hasChildren, type Outline } from './outline';
 import { buildIndex, type Index, type Phrase, placeOf } from './phrase-index';
 import { wholeValueEdges } from './whole-values';
 
@@ -10,17 +10,26 @@ const ENOUGH = 3;
 /** What this many steps come up with independently is boilerplate. */
 const BOILERPLATE = 3;
 const RECENT_WRITERS = 8;
+/** A router that reads a long run's whole state would otherwise link to every step of it. */
+const MOST_FOR_PLUMBING = 16;
 export function contentEdges(outline: Outline, inputs: Input[][]): Edge[] {
   const index = buildIndex(outline, inputs);
   const edges = wholeValueEdges(outline, inputs);
   const written = new Map<Phrase[], Phrase[]>();
+  const carried = new Set<Phrase>();
   index.readBy.forEach((lists, reader) => {
     if (lists.length === 0) return;
-    const read = lists.flatMap((list) => {
+    const all = lists.flatMap((list) => {
       if (!written.has(list)) written.set(list, list.filter(isTraceable));
       return written.get(list) ?? [];
     });
-    for (const writer of read.length > 0 ? sourcesOf(read, reader, outline, index) : []) {
+    // Each node of a graph is handed the whole state. Only what is new in it makes an edge.
+    const isWrapper = hasChildren(outline, reader) && outline.spans[reader]?.kind !== 'llm';
+    const read = isWrapper ? all.filter((phrase) => !carried.has(phrase)) : all;
+    if (isWrapper) for (const phrase of read) carried.add(phrase);
+    const most = outline.spans[reader]?.kind === 'other' ? MOST_FOR_PLUMBING : Infinity;
+    const writers = read.length > 0 ? sourcesOf(read, reader, outline, index) : [];
+    for (const writer of writers.slice(0, most)) {
       const [from, to] = [outline.spans[writer]?.id ?? '', outline.spans[reader]?.id ?? ''];
       edges.push({ from, to, kind: 'data' });
     }

@@ -23,6 +23,7 @@ interface ShortOutput {
 export function wholeValueEdges(outline: Outline, inputs: Input[][]): Edge[] {
   const edges: Edge[] = [];
   const { spans } = outline;
+  const names = new Set(spans.map(({ name }) => name));
   const latest = new Map<string, number>();
   const writerOf = (value: Json) => {
     const writer = typeof value === 'string' ? latest.get(digestOf(value)) : undefined;
@@ -42,7 +43,8 @@ export function wholeValueEdges(outline: Outline, inputs: Input[][]): Edge[] {
     if (typeof output === 'string' && !UNINFORMATIVE.test(output)) {
       latest.set(digestOf(output), reader);
     }
-    const values = shortValues(span);
+    // Naming a step is a decision, which has its own edge.
+    const values = shortValues(span).filter((value) => !names.has(value));
     if (values.length > 0)
       recent.unshift({ writer: reader, values, fresh: notGiven(values, read) });
     if (reader - (recent.at(-1)?.writer ?? reader) >= RECENT) recent.pop();

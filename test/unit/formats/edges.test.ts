@@ -111,6 +111,19 @@ test('content is followed in a run of megabytes', () => {
   expect(graph({ ...steps, reply: [`Mind that ${WARRANTY}`, null] })).toEqual(['s40>reply']);
 });
 
+test('nodes that are each handed the whole state link only to what is new in it', () => {
+  const node = (id: string, at: number, state: string[], wrote: string) => [
+    span(id, at, { 'input.value': state }, { lasts: 2 }),
+    span(`${id}-work`, at + 1, { 'output.value': wrote }, { parentSpanId: id }),
+  ];
+  const spans = [
+    node('a', 0, [], WARRANTY),
+    node('b', 3, [WARRANTY], HOURS),
+    node('c', 6, [WARRANTY, HOURS], ''),
+  ];
+  expect(edgesOf(readOne(otlp(...spans.flat())), 'data')).toEqual(['a-work>b', 'b-work>c']);
+});
+
 test('a router leads to the step that it names', () => {
   const steps = { route: ['Help', { next: 'repairs' }], sales: [], repairs: [] };
   expect(graph(steps, 'control')).toEqual(['route>repairs']);

@@ -4,7 +4,8 @@ import type { Container, DraftRun, Reading } from '../../draft';
 import { scoreOf } from '../../scores';
 import { at, idOf, numberOf, objectOf, objectsOf, stringOf, without } from '../../values';
 import { EVENT_PREFIX, eventsOf } from './events';
-import { play, type Playback } from './steps';
+import type { Playback } from './playback';
+import { play } from './steps';
 
 const recordingOf = (record: JsonObject) =>
   isObject(record.recording) ? record.recording : record;

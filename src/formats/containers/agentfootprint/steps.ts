@@ -1,39 +1,17 @@
 // Plays a recording's events in order, into spans.
 import type { JsonObject } from '../../../trace/json';
-import type { Edge, UnsentContext } from '../../../trace/model';
 import type { Draft } from '../../draft';
 import { readParameters } from '../../messages/parameters';
 import { textOf } from '../../messages/parts';
 import { finishReasonOf } from '../../messages/reply';
-import { roleOf } from '../../messages/shapes';
 import { toolCallOf } from '../../messages/tool-calls';
 import { readTools } from '../../messages/tools';
 import { readUsage } from '../../messages/usage';
-import { idOf, listOf, numberOf, objectsOf, stringOf, type Value, without } from '../../values';
-import { conversation, type Entry, isInjection, type Recalled, systemMessage } from './context';
+import { numberOf, objectsOf, stringOf, without } from '../../values';
+import { conversation, systemMessage } from './context';
 import type { RunEvent } from './events';
-
-/** Where one agent stands. */
-interface Agent {
-  /** By slot. A slot that is not composed again carries over. */
-  composed: Map<Value, Entry[]>;
-  composing: Map<Value, Entry[]>;
-  recalled: Recalled[];
-  history: JsonObject[];
-  call?: Draft;
-  decision?: Draft;
-}
-
-export interface Playback {
-  spans: Map<string, Draft>;
-  edges: Edge[];
-  unsent: UnsentContext[];
-  /** The state at the end of the run. */
-  state: JsonObject;
-  /** By content hash. */
-  injected: Map<Value, Entry>;
-  running: Map<Value, Draft>;
-}
+import { add, type Agent, type Playback } from './playback';
+import { attach, compose, evict, inject } from './slots';
 
 type Player = (event: RunEvent, agent: Agent, playback: Playback) => void;
 
@@ -79,70 +57,6 @@ export function play(events: RunEvent[], state: JsonObject): Playback {
     PLAYERS.get(event.type)?.(event, agent, playback);
   }
   return playback;
-}
-
-/** Parallel tool calls share a step, so later ones get a number. */
-function add(
-  { spans }: Playback,
-  { step, timeMs }: RunEvent,
-  draft: Omit<Draft, 'id'>,
-  stem = step,
-): Draft {
-  let id = stem;
-  for (let serial = 2; spans.has(id); serial += 1) id = `${stem}.${serial}`;
-  const span = { startMs: timeMs, endMs: timeMs, ...draft, id };
-  spans.set(id, span);
-  return span;
-}
-
-function inject(event: RunEvent, agent: Agent, playback: Playback): void {
-  const { payload } = event;
-  const text = textOf(payload.rawContent ?? payload.contentSummary);
-  const earlier = playback.injected.get(payload.contentHash);
-  const isRepeat = earlier?.text === text && earlier.payload.sourceId === payload.sourceId;
-  const entry: Entry = { payload, text, spanId: isRepeat ? earlier.spanId : undefined };
-  if (!isRepeat && isInjection(payload)) {
-    const name = idOf(payload.sourceId) ?? '';
-    const kind = payload.source === 'memory' || payload.source === 'rag' ? 'retrieval' : 'other';
-    const attributes = without(payload, ['rawContent', 'contentSummary']);
-    entry.spanId = add(
-      playback,
-      event,
-      { name, kind, output: text, promptId: name, attributes },
-      `${event.step}:${name}`,
-    ).id;
-  }
-  playback.injected.set(payload.contentHash, entry);
-  if (!agent.composing.has(payload.slot)) agent.composing.set(payload.slot, []);
-  agent.composing.get(payload.slot)?.push(entry);
-}
-
-function compose({ payload, step }: RunEvent, agent: Agent, { unsent }: Playback): void {
-  agent.composed.set(payload.slot, agent.composing.get(payload.slot) ?? []);
-  agent.composing.delete(payload.slot);
-  const dropped = payload.slot === 'tools' ? [] : listOf(payload.droppedSummaries).map(textOf);
-  for (const [index, text] of dropped.entries())
-    unsent.push({ id: `${step}:dropped-${index + 1}`, text });
-}
-
-function evict({ payload }: RunEvent, _: Agent, { injected, unsent }: Playback): void {
-  const entry = injected.get(payload.contentHash);
-  if (!entry || payload.slot === 'tools') return;
-  const role = roleOf(entry.payload.asRole) ?? 'system';
-  const id = idOf(entry.payload.sourceId ?? payload.contentHash) ?? 'evicted';
-  unsent.push({
-    id,
-    text: entry.text,
-    role: role === 'tool' ? undefined : role,
-    spanId: entry.spanId,
-  });
-}
-
-function attach({ payload }: RunEvent, agent: Agent): void {
-  agent.recalled.push({
-    id: idOf(payload.memoryId) ?? '',
-    summary: textOf(payload.contentSummary),
-  });
 }
 
 function startCall(event: RunEvent, agent: Agent, playback: Playback): void {
