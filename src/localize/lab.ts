@@ -1,7 +1,7 @@
 import { CulpritError } from '../errors';
 import type { Journal, Judgement, Rerun, Rerunner, RerunOptions } from '../findings/experiment';
 import type { RerunRecord } from '../findings/localize-report';
-import type { Change } from '../trace/change';
+import { type Change, isUnchanged } from '../trace/change';
 import { groupBy } from '../trace/lookup';
 
 export interface LabOptions {
@@ -15,6 +15,8 @@ export interface LabOptions {
 export interface Experiment extends Pick<RerunOptions, 'liveFrom' | 'firstReplyOnly'> {
   description: Pick<RerunRecord, 'at' | 'purpose' | 'removed' | 'restored'>;
   change: Change;
+  /** Set when the run counts even if the Change finds nothing to change. */
+  mayMatchNothing?: boolean;
   judge(rerun: Rerun): Promise<(Judgement & { newChoice?: boolean }) | undefined>;
 }
 
@@ -52,6 +54,7 @@ export function createLab({ rerunner, budget, journal, signal, onRecord }: LabOp
     description,
     change,
     judge,
+    mayMatchNothing,
     ...options
   }: Experiment): Promise<RerunRecord> {
     let record: RerunRecord = { ...description, outcome: null, output: '', tokens: 0 };
@@ -60,8 +63,8 @@ export function createLab({ rerunner, budget, journal, signal, onRecord }: LabOp
       const rerun = await rerunner.rerun(change, { ...options, at: description.at, seed, signal });
       const { output, approximations, tokens = 0 } = rerun;
       record = { ...record, output, approximations, tokens };
-      const isExperiment = description.removed.length + description.restored.length > 0;
-      if (isExperiment && !rerun.applied) return { ...record, problem: NOT_APPLIED };
+      const mustApply = !isUnchanged(change) && !mayMatchNothing;
+      if (mustApply && !rerun.applied) return { ...record, problem: NOT_APPLIED };
       const judgement = await judge(rerun);
       if (!judgement) return { ...record, problem: NOT_JUDGED };
       const { outcome, newChoice } = judgement;
@@ -108,7 +111,7 @@ export function createLab({ rerunner, budget, journal, signal, onRecord }: LabOp
       if (earlier) return earlier;
       for (let attempt = 1; ; attempt += 1) {
         const record = await limited.run(() => fresh(experiment));
-        const isControl = record.removed.length + record.restored.length === 0;
+        const isControl = isUnchanged(experiment.change);
         // Unchanged runs are how the failure is shown, so one that fails is never given up on.
         if (isSettled(record) || (attempt >= ATTEMPTS_PER_EXPERIMENT && !isControl)) return record;
       }

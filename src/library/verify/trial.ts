@@ -7,7 +7,6 @@ import { openJournal } from '../../runs/journal';
 import { rerunRecordSchema } from '../../runs/localize-schema';
 import { createRun, saveReport, updateRun } from '../../runs/store';
 import type { Run } from '../../runs/store';
-import { isUnchanged } from '../../trace/change';
 import type { Change } from '../../trace/change';
 import { checkJudge, judgeFor } from '../judge';
 import { identifyTrace, runDirOf } from '../open';
@@ -30,7 +29,10 @@ export async function runTrial(
   let rerunner: Rerunner | undefined;
   let run: Run | undefined;
   try {
-    rerunner = rerunnerFor(failure.rerunner, failure.opened.trace, options);
+    rerunner = rerunnerFor(failure.rerunner, failure.opened.trace, {
+      ...options,
+      sourceEdited: true,
+    });
     const doubts = await checkJudge(judge, subjectOf(failure), options.signal);
     const settings = { at: failure.at.id, budget: trial.budget };
     run = createRun(runDirOf(options), {
@@ -80,15 +82,14 @@ async function compare(
     },
   });
   // A runner may read the edited source itself, and then has nothing left to replace.
-  const mustApply = (change: Change) =>
-    !isUnchanged(change) && typeOf(failure.rerunner) !== 'runner';
+  const mayMatchNothing = typeOf(failure.rerunner) === 'runner';
   const outcomeOf = async (purpose: 'confirm' | 'control', change: Change) => {
-    const removed = mustApply(change) ? ['edited text'] : [];
-    const description = { at: failure.at.id, purpose, removed, restored: [] };
+    const description = { at: failure.at.id, purpose, removed: [], restored: [] };
     for (;;) {
       const { outcome } = await lab.run({
         description,
         change,
+        mayMatchNothing,
         judge: judgeOfOutput(judge, signal),
       });
       if (outcome) return outcome;
