@@ -52,8 +52,19 @@ export async function inspect(file: string, options: { trace?: string } = {}): P
   return { format: read.format, warnings: read.warnings, traces: traces.map(inspectTrace) };
 }
 
-function inspectTrace({ id, name, tokens, scores, spans, edges }: Trace): InspectedTrace {
-  return { id, name, tokens, scores, spans: spans.map(inspectSpan), edges };
+function inspectTrace(trace: Trace): InspectedTrace {
+  const { id, name, tokens, scores } = trace;
+  return {
+    id,
+    name,
+    tokens,
+    scores,
+    spans: trace.spans.map(inspectSpan),
+    // A summary never asks for them, and then they are not recovered.
+    get edges() {
+      return trace.edges;
+    },
+  };
 }
 
 function inspectSpan(span: Span): InspectedSpan {

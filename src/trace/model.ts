@@ -112,7 +112,7 @@ export interface Trace {
   name: string;
   /** In execution order, parents before their children. Ids are unique. */
   spans: Span[];
-  edges: Edge[];
+  readonly edges: Edge[];
   tokens: number;
   /** Scores of the run as a whole. */
   scores: Score[];

@@ -67,6 +67,7 @@ try {
   for (const { file, label } of [wide, ...others]) {
     compare(`Open ${label}`, [...BARE, file], [CLI, 'inspect', file], 3);
   }
+  // Edges are recovered on first use, so their cost shows under ranking.
   compare(`Rank ${wide.label}`, [...BARE, wide.file], [CLI, 'localize', wide.file], 4);
   const tenth = write('tenth', { ...WIDE, agents: WIDE.agents / 10 });
   compare(

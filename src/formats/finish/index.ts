@@ -1,6 +1,6 @@
 // The pass that every format shares, from what a file says to a trace that can be relied on.
 import { recoverEdges } from '../../trace/edges';
-import type { Trace } from '../../trace/model';
+import type { Edge, Span, Trace } from '../../trace/model';
 import type { Draft, DraftRun, Reading } from '../draft';
 import { completeHistories } from './histories';
 import { restoreReplies } from './lost-replies';
@@ -42,18 +42,27 @@ function finishRun(run: DraftRun & { id: string }, pool: Pool, reading: Reading)
     spanOf(draft, draft.kind === 'llm' ? buildCall(draft) : undefined, literal),
   );
   linkToolSpans(spans);
+  const edges = lazyEdges(spans, run.edges);
   const counted = spans.reduce((sum, span) => sum + (span.tokens?.total ?? 0), 0);
   return {
     id: run.id,
     name: run.name ?? nameOf(spans),
     spans,
-    edges: recoverEdges(spans, run.edges),
+    get edges() {
+      return edges();
+    },
     tokens: run.tokens || counted,
     scores: run.scores ?? [],
     ideal: run.ideal,
     unsent: run.unsent,
     metadata: run.metadata ?? {},
   };
+}
+
+/** Recovered on first use: of a file's many runs, most are only ever listed. */
+function lazyEdges(spans: Span[], recorded: Edge[] | undefined) {
+  let edges: Edge[] | undefined;
+  return () => (edges ??= recoverEdges(spans, recorded));
 }
 
 /** A span that is no model call only repeats the usage of the spans inside it. */

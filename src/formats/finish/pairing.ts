@@ -37,7 +37,8 @@ export function pairResults(
     ? earlier
     : undefined;
   const messages = from?.messages.slice() ?? [];
-  const [repairs, invented] = [new Map(from?.repairs), new Map(from?.invented)];
+  const repairs = copyOf(from?.repairs);
+  const invented = copyOf(from?.invented);
   let open = from?.open ?? [];
   const note = (repair: string) => repairs.has(repair) || repairs.set(repair, messages.length);
 
@@ -58,6 +59,10 @@ export function pairResults(
   }
   return { given, messages, repairs, open, invented };
 }
+
+/** They are nearly always empty, and iterating even an empty map is slow. */
+const copyOf = (map?: Map<string, number>) =>
+  map?.size ? new Map(map) : new Map<string, number>();
 
 /** Some instrumentations record the tool's name as the role, which reads as a named speaker. */
 function isMisfiledResult(message: Message, open: ToolCall[]): boolean {

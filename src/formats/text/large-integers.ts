@@ -21,8 +21,10 @@ export function quoteLargeIntegers(text: string): string {
   let outside = 0;
   // A run of 16 digits cannot slip between probes that are 16 apart.
   for (let probe = DIGITS - 1; probe < text.length; probe += DIGITS) {
-    if (!isDigit(text.charCodeAt(probe))) continue;
-    let [start, end] = [probe, probe];
+    probe = nextDigit(text, probe);
+    if (probe >= text.length) break;
+    let start = probe;
+    let end = probe;
     while (isDigit(text.charCodeAt(start - 1))) start -= 1;
     while (isDigit(text.charCodeAt(end))) end += 1;
     probe = end;
@@ -42,6 +44,15 @@ export function quoteLargeIntegers(text: string): string {
     copied = end;
   }
   return copied === 0 ? text : parts.join('') + text.slice(copied);
+}
+
+/** On its own, so that the loop that crosses the whole file is small and soon compiled. */
+function nextDigit(text: string, from: number): number {
+  for (let probe = from, { length } = text; probe < length; probe += DIGITS) {
+    const code = text.charCodeAt(probe);
+    if (code <= 57 && code >= 48) return probe;
+  }
+  return text.length;
 }
 
 /** `target` itself, or the end of the string that holds it. */

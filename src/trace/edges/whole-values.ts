@@ -40,7 +40,7 @@ export function wholeValueEdges(outline: Outline, inputs: Input[][]): Edge[] {
     }
     if (hasChildren(outline, reader) && !span.node) continue;
     const { output } = span;
-    if (typeof output === 'string' && !UNINFORMATIVE.test(output)) {
+    if (typeof output === 'string' && !isFollowedById(span) && !UNINFORMATIVE.test(output)) {
       latest.set(digestOf(output), reader);
     }
     // Naming a step is a decision, which has its own edge.
@@ -52,10 +52,14 @@ export function wholeValueEdges(outline: Outline, inputs: Input[][]): Edge[] {
   return edges;
 }
 
-function shortValues({ output, call, toolCallId, node }: Span): string[] {
+/** Call ids already lead from these to their readers. */
+const isFollowedById = ({ call, toolCallId, node }: Span) =>
+  Boolean(call?.reply?.toolCalls ?? (toolCallId && !node));
+
+function shortValues(span: Span): string[] {
+  const { output } = span;
   if (typeof output === 'string' && output.length > MAX_SHORT) return [];
-  // Call ids already lead from these to their readers.
-  if (call?.reply?.toolCalls || (toolCallId && !node)) return [];
+  if (isFollowedById(span)) return [];
   const width = Array.isArray(output) || isObject(output) ? Object.keys(output).length : 1;
   const texts = width > MAX_FIELDS ? [] : textsOf(output, false);
   if (texts.length > MAX_FIELDS || texts.some((text) => text.length > MAX_SHORT)) return [];
