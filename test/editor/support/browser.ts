@@ -22,7 +22,7 @@ export async function startBrowser() {
   });
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
-    deviceScaleFactor: process.env.CULPRIT_SCREENSHOTS ? 1.5 : 1,
+    deviceScaleFactor: process.env.CULPRIT_SCREENSHOTS ? 2 : 1,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   context.setDefaultTimeout(PATIENCE_MS);
