@@ -1,5 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { noticesFor } from './scripts/notices.mjs';
 
 /** Programs that Node runs, by their name in dist/. */
 const nodeEntries = {
@@ -8,8 +9,9 @@ const nodeEntries = {
   'runner-host': 'src/rerun/runner-file/host.ts',
   'runner-loader': 'src/rerun/runner-file/loader.ts',
   extension: 'src/editor/extension.ts',
-  'choose-model': 'src/editor/models/choose.ts',
   'trace-worker': 'src/editor/worker/main.ts',
+  'vendor/openai': 'openai',
+  'vendor/undici': 'undici',
 };
 
 const webviewEntries = {
@@ -17,16 +19,15 @@ const webviewEntries = {
   'layout-worker': 'elkjs/lib/elk-worker.min.js',
 };
 
-/** Choosing a model needs the whole HTTP client, which activation should not have to parse. */
-const loadChooserOnDemand = {
-  name: 'load-chooser-on-demand',
+/** The HTTP clients are most of the code. Kept apart, they are parsed only when they are used. */
+const loadClientsOnDemand = {
+  name: 'load-clients-on-demand',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\.\/choose$/ }, ({ kind }) =>
-      kind === 'dynamic-import' ? { path: 'choose', namespace: 'on-demand' } : undefined,
+    onResolve({ filter: /^(openai|undici)$/ }, ({ kind, path }) =>
+      kind === 'dynamic-import' ? { path, namespace: 'on-demand' } : undefined,
     );
-    // VS Code supplies its own module to `require`, so the file is not loaded with `import`.
-    onLoad({ filter: /^/, namespace: 'on-demand' }, () => ({
-      contents: "module.exports = require('./choose-model.js');",
+    onLoad({ filter: /^/, namespace: 'on-demand' }, ({ path }) => ({
+      contents: `module.exports = require('./vendor/${path}.js');`,
     }));
   },
 };
@@ -40,8 +41,8 @@ const results = await Promise.all([
     outdir: 'dist',
     platform: 'node',
     target: 'node20',
-    external: ['vscode', './choose-model.js'],
-    plugins: [loadChooserOnDemand],
+    external: ['vscode', './vendor/openai.js', './vendor/undici.js'],
+    plugins: [loadClientsOnDemand],
     // jsonc-parser's CommonJS build hides its imports from bundlers.
     mainFields: ['module', 'main'],
   }),
@@ -55,7 +56,5 @@ const results = await Promise.all([
   }),
 ]);
 
-// scripts/package.mjs writes the licence notices from this list of what was bundled.
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-mkdirSync('dist', { recursive: true });
-writeFileSync('dist/inputs.json', JSON.stringify(inputs));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(inputs));
