@@ -6,6 +6,7 @@ export const STANDINGS = {
   proven: { icon: 'target', label: 'Proven cause' },
   changes: { icon: 'arrow-swap', label: 'Changes it' },
   cleared: { icon: 'circle-slash', label: 'Not confirmed' },
+  needed: { icon: 'link', label: 'Load-bearing' },
   guess: { icon: 'question', label: 'Guess' },
 };
 export type Standing = keyof typeof STANDINGS;
@@ -14,6 +15,8 @@ const LEADING_GUESSES = 3;
 
 export interface Mark {
   standing: Standing;
+  /** In place of the standing's own. */
+  label?: string;
   rank?: number;
   /** Drawn faintly, so that the eye goes to the cause or to the first few guesses. */
   isMinor?: boolean;
@@ -36,9 +39,8 @@ export function standingOfSuspect(suspect: Suspect, { root_causes }: LocalizeRep
 }
 
 /** The strongest thing that the report says about each span. */
-export function marksOf(report: LocalizeReport | undefined): Map<string, Mark> {
+export function marksOf(report: LocalizeReport): Map<string, Mark> {
   const marks = new Map<string, Mark>();
-  if (!report) return marks;
   for (const cause of report.root_causes) {
     const standing = standingOfCause(cause);
     for (const piece of cause.pieces) {

@@ -1,7 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import type { Notice } from '../src/editor/protocol';
 import { perform } from './actions';
-import { loadEnvironment, refresh, showSavedRun } from './actions/load';
+import { loadEnvironment, refresh, showSavedRun, showSpan } from './actions/load';
 import { App } from './app';
 import { listen, post } from './host';
 import { attempt } from './store';
@@ -11,6 +11,7 @@ function onNotice(notice: Notice) {
   if (notice.type === 'action') perform(notice.action, notice.span);
   else if (notice.type === 'fileChanged') attempt(refresh);
   else if (notice.type === 'environmentChanged') attempt(loadEnvironment);
+  else if (notice.type === 'showSpan') attempt(() => showSpan(notice));
   else if (notice.type === 'showRun') attempt(() => showSavedRun(notice.run, notice.trace));
 }
 

@@ -1,4 +1,8 @@
 import type {
+  AblationTest,
+  Diagnosis,
+  DiagnosisPlan,
+  DiagnosisSettings,
   Environment,
   Failure,
   LocalizeReport,
@@ -6,6 +10,7 @@ import type {
   Params,
   Proof,
   ProofPlan,
+  Quote,
   RerunRecord,
   SpanSummary,
 } from '../src/editor/protocol';
@@ -14,11 +19,20 @@ import { type Draft, EMPTY_DRAFT } from './findings/draft';
 export type ViewName = 'graph' | 'timeline' | 'loops';
 export type Target = Pick<Params<'rank'>, 'at' | 'wrong'>;
 
-/** Where a proof stands, from the form to its last re-run. */
+/** Where a proof or a diagnosis stands, from the form to its last re-run. */
 export type Stage =
-  | { name: 'idle' | 'ranking' | 'form' }
+  | { name: 'idle' | 'ranking' | 'form' | 'rubric' }
   | { name: 'plan'; proof: Proof; plan: ProofPlan }
-  | { name: 'running'; plan: ProofPlan; reruns: number; budget: number; stop: AbortController };
+  | { name: 'running'; plan: ProofPlan; reruns: number; budget: number; stop: AbortController }
+  | { name: 'diagnosisPlan'; settings: DiagnosisSettings; plan: DiagnosisPlan }
+  | {
+      name: 'diagnosing';
+      plan: DiagnosisPlan;
+      methods: Record<string, 'started' | 'done' | 'failed'>;
+      reruns: number;
+      tests: AblationTest[];
+      stop: AbortController;
+    };
 
 /** What outlives a reload of the window. */
 export interface Saved {
@@ -37,7 +51,7 @@ export interface Saved {
   /** In percent of the editor's width. */
   sideWidth: number;
   /** What the findings show. Unset means the latest saved investigation. */
-  showing?: { run: string } | { ranking: Target } | 'nothing';
+  showing?: { run: string } | { ranking: Target } | 'signals' | 'nothing';
   draft: Draft;
 }
 
@@ -61,14 +75,33 @@ export interface State extends Saved {
   proof?: Proof;
   /** The piece being looked at, and the path from its span to the wrong one. */
   pointed?: { piece: string; path: string[] };
+  /** The findings show a report or a diagnosis, never both. */
+  diagnosis?: Diagnosis;
+  /** Those that would resume the diagnosis. */
+  settings?: DiagnosisSettings;
+  /** The span whose finding is open, and the quote being looked at. */
+  examined?: string;
+  quote?: Quote;
+  /** The trace's own score, which the Diagnose form starts from. */
+  recordedScore?: number;
   /** What "By Hand" opens ready to edit: a piece's id, or `addition`. */
   editing?: string;
   /** Rises to ask the graph to fit itself to the screen. */
   fitRequests: number;
 }
 
+export const NO_FINDINGS = {
+  report: undefined,
+  records: [],
+  proof: undefined,
+  pointed: undefined,
+  diagnosis: undefined,
+  settings: undefined,
+} satisfies Partial<State>;
+
 /** Everything that belongs to one run of the file. */
 export const NEW_RUN = {
+  ...NO_FINDINGS,
   selected: undefined,
   folds: [],
   focus: undefined,
@@ -76,11 +109,7 @@ export const NEW_RUN = {
   hits: undefined,
   problem: undefined,
   stage: { name: 'idle' },
-  report: undefined,
   titles: [],
-  records: [],
-  proof: undefined,
-  pointed: undefined,
 } satisfies Partial<State>;
 
 export const INITIAL_STATE: State = {

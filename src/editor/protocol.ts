@@ -1,23 +1,31 @@
 // Everything that the webview, the extension host and the trace worker say to each other.
 import * as v from 'valibot';
+import type { DiagnosisEvent, DiagnosisPlan } from '../findings/diagnosis';
+import { FIX_TYPES } from '../findings/finding';
 import { FINDERS, type LocalizeReport, type RerunRecord } from '../findings/localize-report';
 import type { LocalizeEvent, ProofPlan } from '../library/localize-options';
 import type { RunSummary as PastRun } from '../library/runs';
 import type { Attempt } from '../library/try-change';
+import { type Diagnosed, diagnosisSettingsSchema, type FormStart } from './diagnosis-settings';
 import type { Outline, Packed, PieceRow, SearchHits, SpanDetail } from './views';
 
+export type { AblationTest, Criterion, Culprit, Diagnosis } from '../findings/diagnosis';
+export type { DiagnosisEvent, DiagnosisPlan, Quote } from '../findings/diagnosis';
 export type * from '../findings/experiment';
 export type * from '../findings/finding';
 export type * from '../findings/localize-report';
 export type { ProofPlan } from '../library/localize-options';
 export type { Attempt } from '../library/try-change';
 export type { Edge, SpanKind, SpanStatus } from '../trace/model';
+export type { Diagnosed, DiagnosisSettings } from './diagnosis-settings';
 export type * from './views';
 
 const text = v.string();
 const maybeText = v.optional(text);
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 const count = v.pipe(index, v.minValue(1));
+
+const fixType = v.optional(v.picklist(FIX_TYPES));
 
 const target = { at: maybeText, wrong: v.optional(v.picklist(['input', 'result'])) };
 
@@ -70,6 +78,9 @@ const piece = v.object({
   source_id: maybeText,
 });
 
+/** Names a diagnosis. With no id, it is the offline signals. */
+const diagnosis = v.optional(v.object({ id: maybeText }));
+
 const choice = v.object({
   label: text,
   description: maybeText,
@@ -109,11 +120,17 @@ export const METHODS = {
   tryChange: takes(handChange).gives<Attempt>(),
   pastRuns: takes({}).gives<PastRun[]>(),
   savedRun: takes({ id: text }).gives<Investigation>(),
+  followUp: takes({ what: v.picklist(['verify', 'suggest']), run: text }).gives<null>(),
+  knownDiagnosis: takes({}).gives<Diagnosed>(),
+  savedDiagnosis: takes({ id: maybeText }).gives<Diagnosed>(),
+  formStart: takes({}).gives<FormStart>(),
+  planDiagnosis: takes({ settings: diagnosisSettingsSchema }).gives<DiagnosisPlan>(),
+  diagnose: takes({ settings: diagnosisSettingsSchema }).gives<Diagnosed, DiagnosisEvent>(),
   environment: takes({}).gives<Environment>(),
   choose: takes({ title: text, items: v.array(choice) }).gives<number | null>(),
-  copy: takes({ span: maybeText, cause: v.optional(index) }).gives<null>(),
-  exportReport: takes({ format: v.picklist(['markdown', 'json']) }).gives<null>(),
-  openSource: takes({ span: text, piece: v.optional(piece) }).gives<null>(),
+  copy: takes({ span: maybeText, cause: v.optional(index), diagnosis }).gives<null>(),
+  exportReport: takes({ format: v.picklist(['markdown', 'json']), diagnosis }).gives<null>(),
+  openSource: takes({ span: text, piece: v.optional(piece), fixType }).gives<null>(),
   openRaw: takes({ span: text }).gives<null>(),
   openAsText: takes({ line: v.optional(count) }).gives<null>(),
   setUp: takes({ what: v.picklist(['trust', 'model']) }).gives<null>(),
@@ -134,6 +151,7 @@ export interface Environment {
 export const ACTIONS = [
   'localize',
   'prove',
+  'diagnose',
   'cancel',
   'tryChange',
   'focusUpstream',
@@ -157,6 +175,7 @@ export type Notice =
   | { type: 'action'; action: Action; span?: string }
   | { type: 'fileChanged' }
   | { type: 'environmentChanged' }
+  | { type: 'showSpan'; trace: string; span: string; localize?: boolean }
   | { type: 'showRun'; trace: string; run: string };
 
 export interface Failure {

@@ -44,6 +44,10 @@ export interface Outline {
   edges: Edge[];
   frames: LoopFrame[];
   durationMs?: number;
+  /** What the trace says was run to record it. It is someone else's word. */
+  command?: string;
+  /** A recording whose command is still running, or was cut off. */
+  isUnfinished: boolean;
 }
 
 /** A stretch of text, and the smallest piece of context that it is. */

@@ -54,6 +54,13 @@ export async function diagnoseTrace(
   }
 }
 
+/** The offline signals alone. They cost nothing to read again, so nothing is saved. */
+export async function readSignals({ trace }: OpenedTrace): Promise<Diagnosis> {
+  const { diagnosed, methods, scoreSource } = await setUp(trace, { method: 'signals' });
+  const session = new Session({ journal: { past: [], append: () => undefined } });
+  return diagnose(diagnosed, { choice: 'signals', methods, scoreSource }, session);
+}
+
 async function investigate(
   setup: Setup,
   options: DiagnoseOptions,

@@ -8,6 +8,7 @@ import { readJournal } from '../runs/journal';
 import { localizeReportSchema, rerunRecordSchema } from '../runs/localize-schema';
 import { listRuns, readReport, type Run, type RunHeader } from '../runs/store';
 import { verificationSchema } from '../runs/verification-schema';
+import { type PlainSettings, plainSettingsOf } from './diagnose-settings';
 import { type LocalizeSettings, localizeSettingsSchema } from './localize-settings';
 import { identifyTrace, type OpenedTrace, runDirOf } from './open';
 
@@ -30,7 +31,7 @@ export type SavedRun = RunSummary &
         report?: LocalizeReport;
         records: RerunRecord[];
       }
-    | { command: 'diagnose'; report?: Diagnosis }
+    | { command: 'diagnose'; settings?: PlainSettings; report?: Diagnosis }
     | { command: 'verify'; report?: Verification }
   );
 
@@ -77,8 +78,10 @@ export function savedRun(id: string, options: Where = {}): SavedRun {
     );
   const summary = summaryOf(run);
   const { command } = summary;
-  if (command === 'diagnose')
-    return { ...summary, command, report: readReport(run, diagnosisSchema) };
+  if (command === 'diagnose') {
+    const settings = plainSettingsOf(run.header.settings);
+    return { ...summary, command, settings, report: readReport(run, diagnosisSchema) };
+  }
   if (command === 'verify')
     return { ...summary, command, report: readReport(run, verificationSchema) };
   const settings = v.safeParse(localizeSettingsSchema, run.header.settings);

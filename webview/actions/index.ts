@@ -1,5 +1,6 @@
 import type { Action } from '../../src/editor/protocol';
 import { ask, attempt, current, update } from '../store';
+import { diagnose } from './diagnose';
 import { cancel, clearFindings, localize, openProofForm, showByHand } from './investigate';
 import { exportReport, pickInvestigation, pickRun } from './pick';
 
@@ -9,6 +10,7 @@ export const SEARCH_FIELD = 'search-field';
 const ACTIONS: Record<Action, (span: string) => unknown> = {
   localize,
   prove: openProofForm,
+  diagnose,
   cancel,
   tryChange: (span) => showByHand(span),
   focusUpstream: (span) => update({ focus: current().focus === span ? undefined : span }),

@@ -1,19 +1,20 @@
 import type { Investigation, LocalizeReport, Proof } from '../../src/editor/protocol';
 import { pointerAtCause, pointerAtSuspect } from '../blame';
 import { proofFrom } from '../findings/draft';
-import type { Target } from '../state';
+import { NO_FINDINGS, type Target } from '../state';
 import { ask, current, update } from '../store';
 
-const IDLE = { name: 'idle' } as const;
-const CLEARED = { report: undefined, records: [], proof: undefined, pointed: undefined };
+export const IDLE = { name: 'idle' } as const;
 
-const opening = (...panes: string[]) => ({
+export const opening = (...panes: string[]) => ({
   closedPanes: current().closedPanes.filter((pane) => !panes.includes(pane)),
 });
 
 export function ensureIdle(): void {
-  if (current().stage.name !== 'running') return;
-  throw new Error('A proof is running. Wait for it to end, or cancel it first.');
+  const { stage } = current();
+  if (!('stop' in stage)) return;
+  const work = stage.name === 'running' ? 'proof' : 'diagnosis';
+  throw new Error(`A ${work} is running. Wait for it to end, or cancel it first.`);
 }
 
 export async function localize(at: string): Promise<boolean> {
@@ -45,7 +46,8 @@ export async function rank(target: Target, { offline = false } = {}): Promise<vo
   update({ stage, showing: { ranking: target } });
   try {
     const report = await ask('rank', { ...target, offline });
-    if (current().stage === stage) update({ ...CLEARED, report, pointed: firstPointer(report) });
+    if (current().stage === stage)
+      update({ ...NO_FINDINGS, report, pointed: firstPointer(report) });
   } finally {
     if (current().stage === stage) update({ stage: IDLE });
   }
@@ -64,7 +66,7 @@ export function showInvestigation(
 ): void {
   const { report } = investigation;
   const showing = report.run_id === undefined ? current().showing : { run: report.run_id };
-  update({ ...CLEARED, ...investigation, showing, stage: IDLE, pointed: firstPointer(report) });
+  update({ ...NO_FINDINGS, ...investigation, showing, stage: IDLE, pointed: firstPointer(report) });
   if (keepSelection) return;
   const selected = report.root_causes[0]?.at ?? report.trigger.span_id;
   update({ selected, tab: 'content', ...opening('findings') });
@@ -72,7 +74,7 @@ export function showInvestigation(
 
 export function clearFindings(): void {
   ensureIdle();
-  update({ ...CLEARED, stage: IDLE, showing: 'nothing' });
+  update({ ...NO_FINDINGS, stage: IDLE, showing: 'nothing' });
 }
 
 export async function openProofForm(span: string): Promise<void> {
@@ -138,7 +140,7 @@ export async function startProof(): Promise<void> {
 
 export function cancel(): void {
   const { stage } = current();
-  if (stage.name === 'running') stage.stop.abort();
+  if ('stop' in stage) stage.stop.abort();
   else update({ stage: IDLE });
 }
 

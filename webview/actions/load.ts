@@ -1,9 +1,10 @@
-import type { Outline } from '../../src/editor/protocol';
+import type { Notice, Outline } from '../../src/editor/protocol';
 import { failureOf, request, unpack } from '../host';
-import { NEW_RUN } from '../state';
+import { NEW_RUN, NO_FINDINGS } from '../state';
 import { ask, current, until, update } from '../store';
 import { plumbingOf } from '../views/filter';
-import { ensureIdle, rank, showInvestigation } from './investigate';
+import { showDiagnosis } from './diagnose';
+import { ensureIdle, localize, rank, showInvestigation } from './investigate';
 
 export async function loadEnvironment(): Promise<void> {
   update({ environment: await ask('environment', {}) });
@@ -11,14 +12,28 @@ export async function loadEnvironment(): Promise<void> {
 
 /** Reads the file as it is now, and brings back the findings that still apply to it. */
 export async function refresh(): Promise<void> {
-  // A proof under way holds the run as it was, so the picture waits for it.
-  await until(({ stage }) => stage.name !== 'running');
+  // Work under way holds the run as it was, so the picture waits for it.
+  await until(({ stage }) => !('stop' in stage));
   if (await load(current().trace)) await restoreFindings();
 }
 
 export async function showRun(trace: string): Promise<void> {
   ensureIdle();
   if (await load(trace)) await restoreFindings();
+}
+
+export async function showSpan(wanted: Extract<Notice, { type: 'showSpan' }>): Promise<void> {
+  const { trace, span } = wanted;
+  if (trace !== current().trace) await showRun(trace);
+  if (!current().spans.has(span)) throw new Error('That span is no longer in the saved file.');
+  update({ view: 'graph', selected: span });
+  if (wanted.localize) await localize(span);
+}
+
+export async function showSavedDiagnosis(id: string): Promise<void> {
+  const diagnosed = await ask('savedDiagnosis', { id });
+  ensureIdle();
+  showDiagnosis(diagnosed);
 }
 
 export async function showSavedRun(id: string, trace = current().trace): Promise<void> {
@@ -33,11 +48,14 @@ async function load(trace: string | undefined): Promise<boolean> {
     const spans = new Map(outline.spans.map((span) => [span.id, span]));
     const before = { ...current(), ...(outline.run.id === current().trace ? {} : NEW_RUN) };
     const kept = (id?: string) => (id !== undefined && spans.has(id) ? id : undefined);
-    const selected = kept(before.selected) ?? homeOf(outline);
+    // A recording is followed to its newest step, until the user selects another.
+    const follows = before.outline?.isUnfinished && before.selected === homeOf(before.outline);
+    const selected = (follows ? undefined : kept(before.selected)) ?? homeOf(outline);
     const place = { trace: outline.run.id, selected, focus: kept(before.focus) };
     update({
       ...before,
       ...place,
+      draft: { ...before.draft, command: commandToOffer(outline) },
       outline,
       spans,
       plumbing: plumbingOf(outline),
@@ -50,6 +68,12 @@ async function load(trace: string | undefined): Promise<boolean> {
   }
 }
 
+/** The command that recorded this run, unless the user has typed another. */
+function commandToOffer({ command = '' }: Outline): string {
+  const { draft, outline: before } = current();
+  return draft.command === '' || draft.command === before?.command ? command : draft.command;
+}
+
 /** Where reading a run starts: at its last answer, or at the error that came after it. */
 function homeOf({ spans }: Outline): string | undefined {
   const isNotable = ({ kind, status }: Outline['spans'][number]) =>
@@ -60,15 +84,22 @@ function homeOf({ spans }: Outline): string | undefined {
 async function restoreFindings(): Promise<void> {
   const { showing, spans, trace } = current();
   if (showing === 'nothing') return;
+  const hasMovedOn = () => current().showing !== showing || current().trace !== trace;
+  const how = { keepSelection: showing !== undefined };
+  async function restoreDiagnosis(id?: string) {
+    const diagnosed = await ask('savedDiagnosis', { id });
+    if (!hasMovedOn()) showDiagnosis(diagnosed, how);
+  }
+  if (showing === 'signals') return restoreDiagnosis();
   if (showing && 'ranking' in showing && spans.has(showing.ranking.at ?? '')) {
     // Nobody asked for this ranking just now, so it may send nothing.
     return rank(showing.ranking, { offline: true });
   }
   const past = await ask('pastRuns', {});
   const run = past.find(({ id }) => showing && 'run' in showing && id === showing.run) ?? past[0];
+  if (run?.command === 'diagnose') return restoreDiagnosis(run.id);
   const investigation = run && (await ask('savedRun', { id: run.id }));
-  const movedOn = current().showing !== showing || current().trace !== trace;
-  if (movedOn) return;
-  if (investigation) showInvestigation(investigation, { keepSelection: showing !== undefined });
-  else update({ report: undefined, records: [], pointed: undefined });
+  if (hasMovedOn()) return;
+  if (investigation) showInvestigation(investigation, how);
+  else update(NO_FINDINGS);
 }

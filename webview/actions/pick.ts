@@ -1,7 +1,8 @@
 import type { RunSummary } from '../../src/editor/protocol';
 import { counted, joined, number } from '../format';
 import { ask, current } from '../store';
-import { showRun, showSavedRun } from './load';
+import { ensureIdle } from './investigate';
+import { showRun, showSavedDiagnosis, showSavedRun } from './load';
 
 export async function pickRun(): Promise<void> {
   const runs = current().outline?.runs ?? [];
@@ -29,23 +30,28 @@ export async function pickRun(): Promise<void> {
 export async function pickInvestigation(): Promise<void> {
   const past = await ask('pastRuns', {});
   if (past.length === 0) {
-    throw new Error('No investigation of this run is saved yet. "Prove It" saves one.');
+    throw new Error('No investigation of this run is saved yet. Prove a cause, or diagnose it.');
   }
-  const items = past.map(({ started_at, status, reruns, tokens, summary }) => ({
-    label: new Date(started_at).toLocaleString(),
+  const items = past.map(({ command, started_at, status, reruns, tokens, summary }) => ({
+    icon: command === 'diagnose' ? 'pulse' : 'target',
+    label: `${command === 'diagnose' ? 'Diagnosis' : 'Proof'}, ${new Date(started_at).toLocaleString()}`,
     description: joined([status, counted(reruns, 're-run'), counted(tokens, 'token')]),
     detail: summary,
   }));
   const run = past[(await ask('choose', { title: 'Past investigations', items })) ?? -1];
-  if (run) await showSavedRun(run.id);
+  if (run) await (run.command === 'diagnose' ? showSavedDiagnosis : showSavedRun)(run.id);
 }
 
 export async function exportReport(): Promise<void> {
-  if (!current().report) throw new Error('There is no report yet. Localize a cause first.');
+  const { report, diagnosis } = current();
+  if (!report && !diagnosis) throw new Error('There is no report yet. Localize or diagnose first.');
+  if (diagnosis) ensureIdle();
   const items = [
     { icon: 'markdown', label: 'Markdown' },
     { icon: 'json', label: 'JSON' },
   ];
   const answer = await ask('choose', { title: 'Export the report as', items });
-  if (answer !== null) await ask('exportReport', { format: answer === 0 ? 'markdown' : 'json' });
+  if (answer === null) return;
+  const format = answer === 0 ? 'markdown' : 'json';
+  await ask('exportReport', { format, diagnosis: diagnosis && { id: diagnosis.run_id } });
 }

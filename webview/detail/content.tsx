@@ -70,8 +70,9 @@ const textsOf = ({ body, toolCalls }: MessageView) => [
 function Conversation({ call, span }: { call: CallView; span: string }) {
   const { messages, reply, tools } = call;
   const isWrong = useStore(({ report }) => report?.trigger.span_id === span);
-  const pointed = useStore((state) => state.pointed);
-  const suspectTool = tools.find(({ definition }) => isNotable(definition, { pointed, query: '' }));
+  const suspectTool = useStore((state) =>
+    tools.find(({ definition }) => isNotable(definition, { ...state, query: '' })),
+  );
   return (
     <>
       {suspectTool && <Definition tool={suspectTool} />}

@@ -1,7 +1,8 @@
-// Text from a trace, always as text: shaded by score, with causes and search results marked.
+// Text from a trace, always as text: shaded by score, with causes, quotes and search results marked.
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { RichText as Text, Segment } from '../../src/editor/protocol';
 import { standingOfCause } from '../blame';
+import { cutAtQuotes, type QuotedRange, quotedRanges, quotesFrom } from '../diagnosis/quotes';
 import { classes, counted } from '../format';
 import { Link } from '../parts';
 import type { State } from '../state';
@@ -16,10 +17,9 @@ const MAX_MATCHES = 200;
 
 const plain = ({ segments }: Text) => segments.map(({ text }) => text).join('');
 
-export function isNotable(
-  text: Text,
-  { pointed, query }: Pick<State, 'pointed' | 'query'>,
-): boolean {
+export function isNotable(text: Text, { pointed, query, diagnosis, selected }: State): boolean {
+  if (diagnosis && quotedRanges(plain(text), quotesFrom(selected, diagnosis)).length > 0)
+    return true;
   if (pointed && text.segments.some(({ piece }) => piece?.ids.includes(pointed.piece))) return true;
   const wanted = query.trim().toLowerCase();
   return wanted !== '' && plain(text).toLowerCase().includes(wanted);
@@ -27,21 +27,25 @@ export function isNotable(
 
 export function RichText({ text }: { text: Text }) {
   const notable = useStore((state) => isNotable(text, state));
+  const diagnosis = useStore((state) => state.diagnosis);
+  const selected = useStore((state) => state.selected);
+  const ranges = quotedRanges(plain(text), quotesFrom(selected, diagnosis));
   const [isExpanded, setIsExpanded] = useState(false);
   const { length } = plain(text);
   const lines = plain(text).split('\n', 30).length;
   const isCut = (length > LONG_TEXT || lines >= 30) && !notable && !isExpanded;
-  let room = isCut ? LONG_TEXT : Infinity;
-  const shown: Segment[] = [];
+  const end = isCut ? LONG_TEXT : Infinity;
+  const shown: (Segment & { offset: number })[] = [];
+  let offset = 0;
   for (const segment of text.segments) {
-    if (room > 0) shown.push({ ...segment, text: segment.text.slice(0, room) });
-    room -= segment.text.length;
+    if (offset < end) shown.push({ ...segment, text: segment.text.slice(0, end - offset), offset });
+    offset += segment.text.length;
   }
   return (
     <>
       <div className={classes('text', text.isJson && 'code', isCut && 'cut')}>
         {shown.map((segment, index) => (
-          <Stretch key={index} {...segment} />
+          <Stretch key={index} {...segment} ranges={ranges} />
         ))}
       </div>
       {isCut && <Link onClick={() => setIsExpanded(true)}>Show all</Link>}
@@ -58,7 +62,27 @@ function lookOf(ids: string[], { report, pointed }: State): string | undefined {
   return pointed && ids.includes(pointed.piece) ? 'guess' : undefined;
 }
 
-function Stretch({ text, piece }: Segment) {
+function Quoted({ quotes, children }: { quotes: string[]; children: ReactNode }) {
+  const pointer = useStore(({ quote }) =>
+    quote && quotes.includes(quote.text) ? quote : undefined,
+  );
+  const mark = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (pointer) revealInPane(mark.current);
+  }, [pointer]);
+  return (
+    <mark ref={mark} className="guess" title="Quoted by the diagnosis: an opinion, not proof">
+      {children}
+    </mark>
+  );
+}
+
+function Stretch({
+  text,
+  piece,
+  offset,
+  ranges,
+}: Segment & { offset: number; ranges: QuotedRange[] }) {
   const query = useStore((state) => state.query.trim());
   const look = useStore((state) => piece && lookOf(piece.ids, state));
   const pointer = useStore(({ pointed }) =>
@@ -69,7 +93,15 @@ function Stretch({ text, piece }: Segment) {
   useEffect(() => {
     if (pointer) revealInPane(mark.current);
   }, [pointer]);
-  const content = withMatches(text, query);
+  const content = cutAtQuotes(text, offset, ranges).map((part, index) =>
+    part.quotes.length === 0 ? (
+      withMatches(part.text, query)
+    ) : (
+      <Quoted key={index} quotes={part.quotes}>
+        {withMatches(part.text, query)}
+      </Quoted>
+    ),
+  );
   if (look) {
     const title = look === 'guess' ? 'A suspect: a guess, not evidence' : 'Confirmed by re-runs';
     return (

@@ -5,6 +5,7 @@ import { Button } from '../controls';
 import { joined, quoted } from '../format';
 import { Disclosure, Icon, IconButton, Note } from '../parts';
 import { ask, attempt, useStore } from '../store';
+import { FollowUp } from './follow-up';
 import { CHOICES, OUTCOMES, TallyLine } from './outcomes';
 
 const MAX_QUOTE = 280;
@@ -67,6 +68,8 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
         >
           {location ? `${location.file.split('/').at(-1)}:${location.line}` : 'Find Source'}
         </Button>
+        <FollowUp what="verify" run={report.run_id} />
+        <FollowUp what="suggest" run={report.run_id} />
         <span className="muted">
           {joined([
             [...new Set(pieces.map(({ label }) => label))].join(', '),

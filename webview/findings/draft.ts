@@ -1,5 +1,5 @@
-// The "Prove It" form as it is typed, and the settings that it stands for.
-import type { Environment, FinderName, Proof } from '../../src/editor/protocol';
+// The "Prove It" and "Diagnose" forms as they are typed, and the settings of a proof.
+import type { DiagnosisSettings, Environment, FinderName, Proof } from '../../src/editor/protocol';
 
 export interface Draft {
   wrongWords: string;
@@ -12,6 +12,13 @@ export interface Draft {
   finder: FinderName | 'default';
   budget: string;
   allCauses: boolean;
+  method: DiagnosisSettings['method'];
+  rubric: string;
+  score: string;
+  lowest: string;
+  highest: string;
+  ablateWith: 'nothing' | 'agent' | 'runner';
+  mostSpans: string;
 }
 
 export const EMPTY_DRAFT: Draft = {
@@ -25,9 +32,22 @@ export const EMPTY_DRAFT: Draft = {
   finder: 'default',
   budget: '',
   allCauses: false,
+  method: 'all',
+  rubric: '',
+  score: '',
+  lowest: '0',
+  highest: '1',
+  ablateWith: 'nothing',
+  mostSpans: '',
 };
 
-const given = (text: string) => text.trim() || undefined;
+export const given = (text: string) => text.trim() || undefined;
+
+export function wholeNumber(text: string, what: string): number | undefined {
+  if (!given(text)) return undefined;
+  if (/^[1-9]\d{0,5}$/.test(text.trim())) return Number(text);
+  throw new Error(`${what} must be a whole number, such as 20.`);
+}
 
 export function rerunnerFrom({ rerunner, command, runnerFile }: Draft): Proof['rerunner'] {
   if (rerunner === 'replay') return { type: 'replay' };
@@ -48,15 +68,11 @@ function judgeFrom(draft: Draft, { exampleJudge }: Environment): Proof['judge'] 
 }
 
 export function proofFrom(draft: Draft, environment: Environment): Proof {
-  const budget = given(draft.budget);
-  if (budget !== undefined && !/^[1-9]\d{0,5}$/.test(budget)) {
-    throw new Error('The most re-runs must be a whole number, such as 100.');
-  }
   return {
     rerunner: rerunnerFrom(draft),
     judge: judgeFrom(draft, environment),
     finder: draft.finder === 'default' ? undefined : draft.finder,
-    budget: budget === undefined ? undefined : Number(budget),
+    budget: wholeNumber(draft.budget, 'The most re-runs'),
     allCauses: draft.allCauses || undefined,
   };
 }

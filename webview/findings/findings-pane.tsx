@@ -1,16 +1,27 @@
 import { useEffect, useRef } from 'react';
-import { Spinner } from '../parts';
-import { useStore } from '../store';
+import { DiagnosisForm } from '../diagnosis/diagnosis-form';
+import { DiagnosisView } from '../diagnosis/diagnosis-view';
+import { DiagnosisPlanReview, DiagnosisProgress } from '../diagnosis/plan';
+import { IconButton, Spinner } from '../parts';
+import { ask, attempt, useStore } from '../store';
 import { ActionButton } from '../toolbar/action-button';
 import { PlanReview, ProofProgress } from './plan';
 import { ProofForm } from './proof-form';
 import { ReportView } from './report-view';
 
 export function FindingsActions() {
-  const hasReport = useStore(({ report }) => report !== undefined);
+  const diagnosis = useStore((state) => state.stage.name !== 'diagnosing' && state.diagnosis);
+  const hasReport = useStore(({ report }) => Boolean(report ?? diagnosis));
   return (
     <div className="row tight">
       <ActionButton action="pastInvestigations" icon="history" label="Past investigations" />
+      {diagnosis && (
+        <IconButton
+          icon="copy"
+          label="Copy diagnosis as Markdown"
+          onClick={() => attempt(() => ask('copy', { diagnosis: { id: diagnosis.run_id } }))}
+        />
+      )}
       {hasReport && <ActionButton action="exportReport" icon="export" label="Export report" />}
       {hasReport && <ActionButton action="clearFindings" icon="clear-all" label="Clear findings" />}
     </div>
@@ -19,7 +30,7 @@ export function FindingsActions() {
 
 export function FindingsPane() {
   const stage = useStore((state) => state.stage.name);
-  const summary = useStore(({ report }) => report?.summary);
+  const summary = useStore(({ report, diagnosis }) => (report ?? diagnosis)?.summary);
   const body = useRef<HTMLDivElement>(null);
   const shown = useRef(stage);
   useEffect(() => {
@@ -28,7 +39,8 @@ export function FindingsPane() {
     body.current?.scrollTo(0, 0);
     // The button that led here is gone, and the keyboard would be left at the top of the page.
     const isAdrift = document.hasFocus() && document.activeElement === document.body;
-    if (isAdrift || stage === 'form') body.current?.focus({ preventScroll: true });
+    if (isAdrift || stage === 'form' || stage === 'rubric')
+      body.current?.focus({ preventScroll: true });
   }, [stage]);
   return (
     <div className="pane-body" ref={body} tabIndex={-1}>
@@ -41,6 +53,10 @@ export function FindingsPane() {
 function Content() {
   const stage = useStore((state) => state.stage);
   const report = useStore((state) => state.report);
+  const diagnosis = useStore((state) => state.diagnosis);
+  if (stage.name === 'diagnosing') return <DiagnosisProgress {...stage} />;
+  if (stage.name === 'diagnosisPlan') return <DiagnosisPlanReview {...stage} />;
+  if (stage.name === 'rubric') return <DiagnosisForm />;
   if (stage.name === 'running') return <ProofProgress {...stage} />;
   if (stage.name === 'plan') return <PlanReview plan={stage.plan} />;
   if (stage.name === 'ranking')
@@ -49,10 +65,12 @@ function Content() {
         <Spinner /> Ranking suspects…
       </p>
     );
+  if (diagnosis) return <DiagnosisView diagnosis={diagnosis} />;
   if (!report) {
     return (
       <p className="muted">
-        Right-click the span that went wrong and choose <b>Localize Cause</b>.
+        Right-click the span that went wrong and choose <b>Localize Cause</b>. If you do not know
+        which one did, choose <b>Diagnose</b>.
       </p>
     );
   }

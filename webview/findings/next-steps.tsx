@@ -19,6 +19,8 @@ function buttonFor(
   switch (step.action) {
     case 'prove':
       return ['Prove It', () => perform('prove')];
+    case 'diagnose':
+      return ['Diagnose', () => perform('diagnose')];
     case 'resume':
       return ['Continue', () => proveAgain({ resume: true, budget: step.budget })];
     case 'walk':

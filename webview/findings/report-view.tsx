@@ -3,7 +3,9 @@ import { perform } from '../actions';
 import { Button } from '../controls';
 import { counted, joined } from '../format';
 import { Disclosure, Note } from '../parts';
+import { Banner } from './banner';
 import { CauseCard } from './cause-card';
+import { FollowUp } from './follow-up';
 import { Method } from './method';
 import { NextSteps } from './next-steps';
 import { SuspectList } from './suspect-list';
@@ -33,6 +35,12 @@ export function ReportView({ report }: { report: LocalizeReport }) {
           <p>{report.summary}</p>
         </div>
       )}
+      {conclusion === 'nothing_removable' && report.run_id && (
+        <div className="row wrap next-step">
+          <FollowUp what="suggest" run={report.run_id} />
+          <span className="muted">A model proposes what to add, and re-runs test it.</span>
+        </div>
+      )}
       <NextSteps report={report} />
       <Warnings warnings={warnings} />
       <div>
@@ -55,17 +63,16 @@ function Ranking({ report }: { report: LocalizeReport }) {
   const hasSuspects = report.suspects.length > 0;
   return (
     <div className="stack">
-      <div className="cause guess row">
-        <div className="stack tight">
-          <h3>{hasSuspects ? 'Guesses, not proof' : 'Nothing to rank'}</h3>
-          <p>{hasSuspects ? 'Only a re-run shows which one is the cause.' : report.summary}</p>
-        </div>
+      <Banner
+        title={hasSuspects ? 'Guesses, not proof' : 'Nothing to rank'}
+        text={hasSuspects ? 'Only a re-run shows which one is the cause.' : report.summary}
+      >
         {hasSuspects && (
           <Button primary icon="beaker" onClick={() => perform('prove')}>
             Prove It
           </Button>
         )}
-      </div>
+      </Banner>
       <SuspectList report={report} />
       <Warnings warnings={report.warnings} />
       <Method report={report} />

@@ -29,6 +29,11 @@ export function StatusLine({ outline }: { outline: Outline }) {
         </section>
       )}
       <div className="row">
+        {outline.isUnfinished && (
+          <span title="The command is still running, or was cut off. New steps appear as they are written.">
+            <Icon name="record" /> Recording not ended
+          </span>
+        )}
         <span className="muted line rest">{facts}</span>
         {!focused && plumbing > 0 && (
           <Link onClick={() => update({ showPlumbing: true })}>

@@ -9,19 +9,28 @@ import { SearchBox } from './search-box';
 
 export function Toolbar({ outline }: { outline: Outline }) {
   const view = useStore((state) => state.view);
-  const hasReport = useStore((state) => state.report !== undefined);
+  const hasReport = useStore((state) => Boolean(state.report ?? state.diagnosis));
   const isFocused = useStore((state) => state.focus !== undefined);
   const showPlumbing = useStore((state) => state.showPlumbing);
   return (
     <header className="toolbar">
-      <Button
-        primary={!hasReport}
-        icon="target"
-        title="Rank what may have caused the selected span to go wrong"
-        onClick={() => perform('localize')}
-      >
-        Localize Cause
-      </Button>
+      <div className="row">
+        <Button
+          primary={!hasReport}
+          icon="target"
+          title="Rank what may have caused the selected span to go wrong"
+          onClick={() => perform('localize')}
+        >
+          Localize Cause
+        </Button>
+        <Button
+          icon="pulse"
+          title="Find which spans went wrong"
+          onClick={() => perform('diagnose')}
+        >
+          Diagnose
+        </Button>
+      </div>
       <Tabs label="View" tabs={VIEWS} active={view} onChange={(id) => update({ view: id })} />
       <div className="row tight">
         <ActionButton

@@ -1,15 +1,17 @@
 // A span in any view: the same selection, menu, keys and marks.
-import { type KeyboardEvent, type ReactNode, useMemo } from 'react';
+import { type KeyboardEvent, type ReactNode } from 'react';
 import type { SpanSummary } from '../../src/editor/protocol';
-import { type Mark, marksOf, STANDINGS } from '../blame';
+import { type Mark, STANDINGS } from '../blame';
 import { classes, factsOf, KINDS, STATUSES } from '../format';
 import { Icon } from '../parts';
 import { current, update, useStore } from '../store';
+import { useAllMarks } from './use-marks';
 
 export function useMarks(id: string) {
   const report = useStore((state) => state.report);
-  const mark = useMemo(() => marksOf(report).get(id), [report, id]);
-  return { mark, isWrong: report?.trigger.span_id === id, hasReport: report !== undefined };
+  const marks = useAllMarks();
+  const hasReport = report !== undefined || marks.size > 0;
+  return { mark: marks.get(id), isWrong: report?.trigger.span_id === id, hasReport };
 }
 
 interface SpanButtonProps {
@@ -56,8 +58,8 @@ export function SpanIcon({ span: { kind, status } }: { span: SpanSummary }) {
   return <Icon name={icon} tint={status === 'error' ? 'wrong' : `kind-${kind}`} />;
 }
 
-const labelOf = ({ standing, rank }: Mark) =>
-  rank === undefined ? STANDINGS[standing].label : `#${rank} ${STANDINGS[standing].label}`;
+const labelOf = ({ standing, rank, label = STANDINGS[standing].label }: Mark) =>
+  rank === undefined ? label : `#${rank} ${label}`;
 
 function Tag({ mark }: { mark: Mark }) {
   return (

@@ -1,13 +1,14 @@
 import { useEffect, useMemo } from 'react';
 import type { Outline } from '../../src/editor/protocol';
-import { marksOf } from '../blame';
 import { current, update, useStore } from '../store';
 import { upstreamOf } from './filter';
 import { ancestorsOf, type Item, type Tree } from './tree';
+import { useAllMarks } from './use-marks';
 
 /** Which spans the filters leave, and the suspects that neither plumbing nor a fold may hide. */
 export function useShown(outline: Outline) {
   const report = useStore((state) => state.report);
+  const marks = useAllMarks();
   const focus = useStore((state) => state.focus);
   const showPlumbing = useStore((state) => state.showPlumbing);
   const plumbing = useStore((state) => state.plumbing);
@@ -16,8 +17,8 @@ export function useShown(outline: Outline) {
     [outline, focus],
   );
   const pinned = useMemo(
-    () => new Set(report ? [...marksOf(report).keys(), report.trigger.span_id] : []),
-    [report],
+    () => new Set([...marks.keys(), ...(report ? [report.trigger.span_id] : [])]),
+    [marks, report],
   );
   const isFilteredOut = (id: string) => plumbing.has(id) || (fed !== undefined && !fed.has(id));
   // Null for most selections, so that selecting a span seldom rebuilds the view.

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { ACTIONS } from '../protocol';
+import { recordRun } from '../record';
 import type { Services } from '../services';
 import { sendAction } from './action';
 import { openAsText, openExample, openTrace } from './open';
@@ -13,6 +14,7 @@ const COMMANDS: Record<string, Command> = {
   openTrace,
   openAsText,
   openExample,
+  recordRun,
   showFinding,
   showLog: ({ log }) => log.show(),
   ...Object.fromEntries(ACTIONS.map((action) => [action, sendAction(action)])),

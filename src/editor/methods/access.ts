@@ -2,12 +2,18 @@
 import * as vscode from 'vscode';
 import { CulpritError } from '../../errors';
 import type { RerunnerChoice } from '../../library/options';
+import type { Services, Session } from '../services';
 import type { Models } from '../worker/jobs';
-import type { Call } from './call';
+
+/** The trace that something is run or sent for. It need not be open in an editor. */
+interface Asker {
+  services: Services;
+  session: Pick<Session, 'uri' | 'workspace'>;
+}
 
 /** Asks the user to set up whichever of the wanted models is missing. */
 export async function modelsFor(
-  { services, session }: Call,
+  { services, session }: Asker,
   wanted: { replay?: boolean; analysis?: boolean },
 ): Promise<Models> {
   if (!vscode.workspace.isTrusted) {
@@ -24,7 +30,7 @@ export async function modelsFor(
 }
 
 /** The user's own embeddings endpoint, where they set one and it may be used. */
-export async function embeddingsFor({ services, session }: Call) {
+export async function embeddingsFor({ services, session }: Asker) {
   const mayBeSent = vscode.workspace.isTrusted && !services.example.folderOf(session.uri);
   return mayBeSent ? services.models.embeddings() : undefined;
 }
@@ -35,7 +41,7 @@ function chosen<Model>(model: Model | undefined): Model {
 }
 
 /** Code runs only after a question that the webview cannot answer in the user's place. */
-export async function confirmRunning({ session }: Call, rerunner: RerunnerChoice, times: number) {
+export async function confirmRunning({ session }: Asker, rerunner: RerunnerChoice, times: number) {
   if (rerunner.type === 'replay') return;
   const howOften = times === 1 ? 'once' : `up to ${times} times`;
   const folder = `Folder: ${session.workspace.fsPath}`;

@@ -2,8 +2,10 @@ import type { Method } from '../protocol';
 import type { Jobs } from '../worker/jobs';
 import { type Call, type Handler, inWorker } from './call';
 import { choose } from './choose';
+import { diagnose, formStart, planDiagnosis } from './diagnose';
 import { environment, setUp } from './environment';
 import { copy, exportReport } from './export';
+import { followUp } from './follow-up';
 import { plan, prove, rank, savedRun, tryChange } from './investigate';
 import { openAsText, openRaw, openSource, outline } from './open';
 
@@ -24,6 +26,12 @@ export const HANDLERS: { [M in Method]: Handler<M> } = {
   tryChange,
   pastRuns: forward('pastRuns'),
   savedRun,
+  followUp,
+  knownDiagnosis: forward('knownDiagnosis'),
+  savedDiagnosis: forward('savedDiagnosis'),
+  formStart,
+  planDiagnosis,
+  diagnose,
   environment,
   choose,
   copy,

@@ -16,6 +16,7 @@ type HostOnly =
   | 'openSource'
   | 'openRaw'
   | 'openAsText'
+  | 'followUp'
   | 'setUp';
 
 type Forwarded = {
@@ -25,7 +26,7 @@ type Forwarded = {
 /** The webview's methods that need the trace, and a few that only the host calls. */
 export interface Jobs extends Forwarded {
   markdown: {
-    params: { trace?: string; span?: string; cause?: number; report?: LocalizeReport };
+    params: Params<'copy'> & { report?: LocalizeReport };
     result: string;
     progress: never;
   };

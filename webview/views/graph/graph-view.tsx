@@ -9,12 +9,12 @@ import {
 } from '@xyflow/react';
 import { type KeyboardEvent, useMemo } from 'react';
 import type { Outline } from '../../../src/editor/protocol';
-import { marksOf } from '../../blame';
 import { IconButton, Link, Note, Pending } from '../../parts';
 import { current, update, useStore } from '../../store';
 import { ActionButton } from '../../toolbar/action-button';
 import { moveSelection } from '../span-button';
 import { setOpen } from '../use-tree';
+import { useAllMarks } from '../use-marks';
 import { type BoxNode, BoxView } from './box-node';
 import { Edges } from './edges';
 import { useCamera } from './use-camera';
@@ -117,7 +117,7 @@ function Canvas({ scene }: { scene: Scene }) {
 
 function GraphMap() {
   const report = useStore((state) => state.report);
-  const marks = marksOf(report);
+  const marks = useAllMarks();
   const lookOf = ({ id, data: { box } }: BoxNode) => {
     if (box.children.length > 0) return 'map-frame';
     const isWrong = id === report?.trigger.span_id || box.item.span?.status === 'error';

@@ -1,5 +1,6 @@
 import type { JobHandler, Jobs } from '../jobs';
 import { detail } from './detail';
+import { diagnose, formStart, knownDiagnosis, planDiagnosis, savedDiagnosis } from './diagnose';
 import { markdown } from './markdown';
 import { pastRuns, plan, prove, rank, savedRun, tryChange } from './investigate';
 import { outline } from './outline';
@@ -21,5 +22,10 @@ export const JOB_HANDLERS: { [Name in keyof Jobs]: JobHandler<Name> } = {
   tryChange,
   pastRuns,
   savedRun,
+  knownDiagnosis,
+  savedDiagnosis,
+  formStart,
+  planDiagnosis,
+  diagnose,
   markdown,
 };

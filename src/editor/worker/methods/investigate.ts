@@ -26,7 +26,7 @@ export const tryChange: JobHandler<'tryChange'> = ({ rerunner, ...change }, { op
   tryByHand(opened, change, { ...options, rerunner });
 
 export const pastRuns: JobHandler<'pastRuns'> = (_, { opened, options }) =>
-  runs.pastRuns(opened, options).filter(({ command }) => command === 'localize');
+  runs.pastRuns(opened, options).filter(({ command }) => command !== 'verify');
 
 export const savedRun: JobHandler<'savedRun'> = async ({ id }, { opened, options }) => {
   const saved = runs.savedRun(id, options);

@@ -1,12 +1,20 @@
 import { CulpritError } from '../../../errors';
-import { causeMarkdown, reportMarkdown, spanMarkdown } from '../../../library/markdown';
+import {
+  causeMarkdown,
+  diagnosisMarkdown,
+  reportMarkdown,
+  spanMarkdown,
+} from '../../../library/markdown';
 import type { JobHandler } from '../jobs';
+import { diagnosisWithId } from './diagnose';
 
-export const markdown: JobHandler<'markdown'> = (
-  { span, cause, report },
-  { opened: { trace } },
-) => {
-  if (span !== undefined) return spanMarkdown(trace, span, report);
+export const markdown: JobHandler<'markdown'> = async (params, { opened, options }) => {
+  const { span, cause, report } = params;
+  if (span !== undefined) return spanMarkdown(opened.trace, span, report);
+  if (params.diagnosis) {
+    const { diagnosis } = await diagnosisWithId(params.diagnosis.id, opened, options);
+    return diagnosisMarkdown(diagnosis);
+  }
   if (!report) throw new CulpritError('usage', 'There is no report yet. Localize a cause first.');
   const finding = report.root_causes[cause ?? -1];
   return finding ? causeMarkdown(finding) : reportMarkdown(report);

@@ -5,18 +5,27 @@ import type { Outline, RunSummary, SpanSummary } from '../../views';
 import type { JobHandler } from '../jobs';
 import { oneLine, previewOf } from '../preview';
 
+const ORPHANS = /^The parent of .* is not in the file\.$/s;
+
+const holds = (attribute: string) => (span: Span) => attribute in span.attributes;
+
 export const outline: JobHandler<'outline'> = (_, { file, opened: { trace } }) => {
   const first = trace.spans.reduce((min, span) => Math.min(min, span.startMs ?? min), Infinity);
   const last = trace.spans.reduce((max, span) => Math.max(max, span.endMs ?? max), -Infinity);
+  const command = trace.spans.find(holds('culprit.command'))?.attributes['culprit.command'];
+  // A recording's root is written last, so until then no span has its parent.
+  const isUnfinished = command === undefined && trace.spans.some(holds('culprit.api'));
   const view: Outline = {
     format: file.format,
-    warnings: file.warnings,
+    warnings: file.warnings.filter((warning) => !(isUnfinished && ORPHANS.test(warning))),
     runs: file.traces.map(summarizeRun),
     run: summarizeRun(trace),
     spans: trace.spans.map((span) => summarizeSpan(span, first)),
     edges: trace.edges.filter(({ kind }) => kind !== 'parent'),
     frames: loopFrames(trace),
     durationMs: last > first ? last - first : undefined,
+    command: typeof command === 'string' ? command : undefined,
+    isUnfinished,
   };
   return new TextEncoder().encode(JSON.stringify(view));
 };

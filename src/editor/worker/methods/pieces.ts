@@ -17,5 +17,5 @@ export const pieces: JobHandler<'pieces'> = ({ span }, { opened: { trace } }) =>
   });
 };
 
-export const locate: JobHandler<'locate'> = ({ span, piece }, { opened, options }) =>
-  findSource(opened, piece ? { piece } : { span }, options);
+export const locate: JobHandler<'locate'> = ({ span, piece, fixType }, { opened, options }) =>
+  findSource(opened, piece ? { piece } : { span, fixType }, options);

@@ -1,0 +1,126 @@
+// "Record a Run": the user's command, behind the proxy, into a trace that opens as it grows.
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { CulpritError } from '../../errors';
+import type { RecordReport } from '../../library/record';
+import type { Endpoint } from '../../model/port';
+import { plural } from '../../trace/words';
+import { savedChoice } from '../models/settings';
+import type { Services } from '../services';
+import { follow } from './follow';
+import { openTerminal, type Terminal } from './terminal';
+
+/** The key carries the format's version. */
+const COMMAND_KEY = 'recordedCommand.v1';
+
+interface Recording {
+  command: string;
+  folder: vscode.Uri;
+  endpoint?: Endpoint;
+}
+
+/** A trace's file does not exist until the first model call, so its name is held here. */
+const beingWritten = new Set<string>();
+/** Those of recordings that have ended, which the next one replaces. */
+const spentTerminals: Terminal[] = [];
+
+export async function recordRun(services: Services): Promise<void> {
+  const recording = await askWhatToRecord(services);
+  if (!recording) return;
+  const output = freeName(recording.folder);
+  const stop = new AbortController();
+  for (const spent of spentTerminals.splice(0)) spent.dispose();
+  const terminal = openTerminal('Culprit Recording', () => stop.abort());
+  terminal.remark(`${recording.command}\n${destinationOf(recording.endpoint)}`);
+  beingWritten.add(output);
+  try {
+    const report = await run(services, recording, { output, terminal, stop });
+    terminal.remark(summaryOf(report));
+    const warnings = stop.signal.aborted ? [] : report.warnings;
+    if (warnings.length > 0) void explain(summaryOf(report), warnings.join('\n'));
+  } catch (error) {
+    if (stop.signal.aborted) return terminal.remark('Stopped before any model call.');
+    if (!(error instanceof CulpritError)) throw error;
+    terminal.remark(error.message);
+    services.log.warn(error.message);
+    void explain('The run was not recorded.', error.message);
+  } finally {
+    beingWritten.delete(output);
+    spentTerminals.push(terminal);
+  }
+}
+
+async function askWhatToRecord({ context, models }: Services): Promise<Recording | undefined> {
+  if (!vscode.workspace.isTrusted) {
+    const message = 'Nothing is run in Restricted Mode. Trust this workspace to record a run.';
+    return void vscode.window.showWarningMessage(message);
+  }
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0) {
+    return void vscode.window.showInformationMessage('Open your agent’s folder to record a run.');
+  }
+  const folder = folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0];
+  if (!folder) return undefined;
+  // An agent that has its own key needs no endpoint, so none is asked for.
+  const endpoint = savedChoice('replay') && (await models.replayEndpoint());
+  const remembered = context.workspaceState.get(COMMAND_KEY);
+  const typed = await vscode.window.showInputBox({
+    title: 'Record a Run',
+    prompt: `The command that starts your agent in ${folder.name}. ${destinationOf(endpoint)}`,
+    placeHolder: 'python agent.py',
+    value: typeof remembered === 'string' ? remembered : undefined,
+    ignoreFocusOut: true,
+  });
+  const command = typed?.trim();
+  if (!command) return undefined;
+  await context.workspaceState.update(COMMAND_KEY, command);
+  return { command, folder: folder.uri, endpoint };
+}
+
+function destinationOf(endpoint: Endpoint | undefined): string {
+  const host = endpoint && URL.canParse(endpoint.baseUrl) && new URL(endpoint.baseUrl).host;
+  if (!host) return 'Its model calls go to its own provider.';
+  return `Its model calls go to ${endpoint.model ? `${endpoint.model} at ` : ''}${host}.`;
+}
+
+function freeName({ fsPath }: vscode.Uri): string {
+  for (let serial = 1; ; serial++) {
+    const file = path.join(fsPath, `run-${serial}.trace.json`);
+    // A link that leads nowhere takes its name too.
+    if (!beingWritten.has(file) && !fs.lstatSync(file, { throwIfNoEntry: false })) return file;
+  }
+}
+
+async function run(
+  services: Services,
+  { command, folder, endpoint }: Recording,
+  { output, terminal, stop }: { output: string; terminal: Terminal; stop: AbortController },
+): Promise<RecordReport> {
+  const { record } = await import('../../library/record');
+  const location = vscode.ProgressLocation.Notification;
+  const title = `Recording ${path.basename(output)}`;
+  return vscode.window.withProgress({ location, title, cancellable: true }, (_, cancellation) => {
+    cancellation.onCancellationRequested(() => stop.abort());
+    return record(command, {
+      workspace: folder.fsPath,
+      output,
+      endpoint,
+      signal: stop.signal,
+      onOutput: terminal.write,
+      onSpan: follow(services, vscode.Uri.file(output)),
+    });
+  });
+}
+
+const summaryOf = ({ file, model_calls, tool_calls }: RecordReport) =>
+  `Recorded ${plural(model_calls, 'model call')} and ${plural(tool_calls, 'tool call')} ` +
+  `in ${path.basename(file)}.`;
+
+/** A dialog, because a notification would turn links in a server's words into live ones. */
+async function explain(message: string, detail: string): Promise<void> {
+  const options = { modal: true, detail };
+  if (await vscode.window.showWarningMessage(message, options, 'Choose Model')) {
+    await vscode.commands.executeCommand('culprit.chooseModel');
+  }
+}

@@ -1,0 +1,117 @@
+import { useEffect, useRef, useState } from 'react';
+import type { Culprit } from '../../src/editor/protocol';
+import { perform } from '../actions';
+import { examine, showQuote } from '../actions/diagnose';
+import { Button } from '../controls';
+import { classes, joined, quoted } from '../format';
+import { Icon, Link } from '../parts';
+import { ask, attempt, update, useStore } from '../store';
+import { isOnlyNeeded, VERDICTS } from './standing';
+
+const SHOWN_AT_FIRST = 5;
+const MAX_QUOTE = 200;
+
+/** `firstRank` is unset for spans that nothing blames. */
+export function CulpritList({ culprits, firstRank }: { culprits: Culprit[]; firstRank?: number }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const examined = useStore((state) => culprits.findIndex((c) => c.node_id === state.examined));
+  const shown = showsAll ? culprits : culprits.slice(0, Math.max(SHOWN_AT_FIRST, examined + 1));
+  const more = culprits.length - shown.length;
+  return (
+    <div className="stack tight">
+      <ol className="culprits">
+        {shown.map((culprit, index) => (
+          <Row
+            key={culprit.node_id}
+            culprit={culprit}
+            rank={firstRank && firstRank + index}
+            isOpen={index === examined}
+          />
+        ))}
+      </ol>
+      {more > 0 && <Link onClick={() => setShowsAll(true)}>Show {more} more</Link>}
+    </div>
+  );
+}
+
+function Row({ culprit, rank, isOpen }: { culprit: Culprit; rank?: number; isOpen: boolean }) {
+  const { node_id: id, verdict, confidence, severity, fix_type, mode } = culprit;
+  const name = useStore(({ spans }) => spans.get(id)?.name ?? culprit.node_name);
+  const { standing, label } = VERDICTS[verdict];
+  const row = useRef<HTMLLIElement>(null);
+  const wasOpen = useRef(isOpen);
+  useEffect(() => {
+    if (isOpen && !wasOpen.current) row.current?.scrollIntoView({ block: 'nearest' });
+    wasOpen.current = isOpen;
+  }, [isOpen]);
+  // Severity and a kind of fix would speak of a fault, and only the blame is a guess.
+  const facts = isOnlyNeeded(culprit)
+    ? ['causal', 'the run needs it']
+    : [
+        verdict === 'load_bearing' ? 'need is causal, blame is a guess' : mode,
+        severity,
+        `fix: ${fix_type.replace('_', ' ')}`,
+      ];
+  return (
+    <li ref={row} className={classes('culprit', `is-${standing}`)}>
+      <button
+        className="suspect"
+        aria-expanded={isOpen}
+        onClick={() => (isOpen ? update({ examined: undefined }) : examine(id))}
+      >
+        <span className={`tag ${standing}`}>{rank ? `#${rank}` : <Icon name="link" />}</span>
+        <span className="row">
+          <b className="line">{name}</b>
+          <span className="muted verdict">
+            {joined([label.toLowerCase(), rank !== undefined && confidence.toFixed(2)])}
+          </span>
+          {rank && <meter value={confidence} aria-label="Confidence" title="Confidence" />}
+        </span>
+        <span className="line excerpt muted">{joined(facts)}</span>
+      </button>
+      {isOpen && <Grounds culprit={culprit} />}
+    </li>
+  );
+}
+
+function Grounds({ culprit }: { culprit: Culprit }) {
+  const { node_id: span, fix_type: fixType, opinions, evidence } = culprit;
+  return (
+    <div className="stack grounds">
+      {evidence.map((quote, index) => (
+        <button
+          key={index}
+          className="evidence-quote"
+          title="Show it in the span"
+          onClick={() => showQuote(quote)}
+        >
+          {quoted(quote.text, MAX_QUOTE)}
+        </button>
+      ))}
+      <dl className="facts-table opinions">
+        {opinions.flatMap(({ method, confidence, reasoning }) => [
+          <dt key={method}>
+            {method} {confidence.toFixed(2)}
+          </dt>,
+          <dd key={`${method} reasoning`}>{reasoning}</dd>,
+        ])}
+      </dl>
+      <div className="row wrap">
+        <Button
+          icon="go-to-file"
+          primary={culprit.verdict === 'proven'}
+          onClick={() => attempt(() => ask('openSource', { span, fixType }))}
+        >
+          Go to Source
+        </Button>
+        <Button
+          icon="target"
+          title="Find the sentence behind what this span did"
+          onClick={() => perform('localize', span)}
+        >
+          Localize from Here
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+// What stands behind a diagnosis's ranking: criteria, prompts, re-runs and methods.
+import { Fragment, type ReactNode } from 'react';
+import type { AblationTest, Criterion, Diagnosis } from '../../src/editor/protocol';
+import { examine, resumeDiagnosis } from '../actions/diagnose';
+import { counted, joined, number } from '../format';
+import { Disclosure, Icon, Link } from '../parts';
+import { attempt, useStore } from '../store';
+import { isOnlyNeeded, VERDICTS } from './standing';
+
+const MOST_LINKS = 12;
+
+const RESULTS: Record<AblationTest['result'], string> = {
+  harmful: 'harmful',
+  load_bearing: 'load-bearing',
+  no_effect: 'no effect seen',
+  undecided: 'undecided',
+  not_applied: 'not reached',
+  failed: 'the run failed',
+};
+
+const SCORE_SOURCES = { given: 'as you gave it', trace: 'as recorded', judge: 'from the judge' };
+
+function SpanLink({ id, title, children }: { id: string; title?: string; children?: ReactNode }) {
+  const name = useStore(({ spans }) => spans.get(id)?.name ?? id);
+  return (
+    <Link title={title} onClick={() => examine(id)}>
+      {name} {children}
+    </Link>
+  );
+}
+
+function SpanLinks({ ids }: { ids: string[] }) {
+  return (
+    <span className="row wrap">
+      {ids.slice(0, MOST_LINKS).map((id) => (
+        <SpanLink key={id} id={id} />
+      ))}
+      {ids.length > MOST_LINKS && `and ${ids.length - MOST_LINKS} more`}
+    </span>
+  );
+}
+
+export function Criteria({ criteria }: { criteria: Criterion[] }) {
+  if (criteria.length === 0) return null;
+  const met = criteria.filter(({ passed }) => passed).length;
+  return (
+    <Disclosure title={`Criteria: ${met} of ${criteria.length} met, in the model’s opinion`} open>
+      <ul className="checklist">
+        {criteria.map(({ criterion, passed, blame }, index) => (
+          <li key={index}>
+            <Icon name={passed ? 'check' : 'close'} tint={passed ? 'fixed' : 'guess'} />
+            <span className="row wrap">
+              <span className="unseen">{passed ? 'Met: ' : 'Not met: '}</span>
+              {criterion}
+              {blame.map(({ node_id, share, reasoning }) => (
+                <SpanLink key={node_id} id={node_id} title={reasoning}>
+                  {Math.round(share * 100)}%
+                </SpanLink>
+              ))}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Disclosure>
+  );
+}
+
+export function Prompts({ diagnosis: { prompts, culprits } }: { diagnosis: Diagnosis }) {
+  if (prompts.length === 0) return null;
+  const isBlamed = (prompt: string) =>
+    culprits.some((culprit) => culprit.prompt_id === prompt && !isOnlyNeeded(culprit));
+  return (
+    <Disclosure title={`By prompt: ${prompts.length}`}>
+      <dl className="facts-table">
+        {prompts.map(({ prompt_id, verdict, severity, confidence, node_ids }) => (
+          <Fragment key={prompt_id}>
+            <dt>{prompt_id}</dt>
+            <dd>
+              {joined([
+                VERDICTS[verdict].label.toLowerCase(),
+                isBlamed(prompt_id) && `${severity} · ${confidence.toFixed(2)}`,
+              ])}
+              <SpanLinks ids={node_ids} />
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+    </Disclosure>
+  );
+}
+
+export function TestTable({ tests }: { tests: AblationTest[] }) {
+  const scores = (values: number[]) => values.map(number).join(', ');
+  return (
+    <dl className="facts-table">
+      {tests.map(({ node_id, result, ablated, unchanged, problem }) => (
+        <Fragment key={node_id}>
+          <dt>
+            <SpanLink id={node_id} />
+          </dt>
+          <dd>
+            <span className={result === 'harmful' ? 'wrong' : undefined}>{RESULTS[result]}</span>{' '}
+            <span className="muted">
+              {ablated.length > 0 && `${scores(unchanged)} → ${scores(ablated)} `}
+              {problem}
+            </span>
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+export function Ablation({ diagnosis: { ablation, cancelled } }: { diagnosis: Diagnosis }) {
+  if (!ablation) return null;
+  const { tests, untested } = ablation;
+  const title = joined([
+    `Ablation: ${counted(tests.length, 'span')} tested`,
+    untested.length > 0 && `${untested.length} untested`,
+  ]);
+  return (
+    <Disclosure title={title}>
+      <TestTable tests={tests} />
+      {untested.length > 0 && <h4>Untested</h4>}
+      {untested.length > 0 && <SpanLinks ids={untested} />}
+      {untested.length > 0 && !cancelled && (
+        <Link onClick={() => attempt(() => resumeDiagnosis({ ablationBudget: undefined }))}>
+          Test the rest
+        </Link>
+      )}
+    </Disclosure>
+  );
+}
+
+export function Methods({ diagnosis }: { diagnosis: Diagnosis }) {
+  const { mode, reruns, llm_tokens, methods, rubric, score, score_range, score_source } = diagnosis;
+  const title = joined([
+    mode === 'causal' ? 'Causal' : 'Correlational',
+    reruns > 0 && counted(reruns, 're-run'),
+    llm_tokens > 0 && counted(llm_tokens, 'token'),
+  ]);
+  const facts = [
+    ['rubric', rubric],
+    [
+      'score',
+      score !== null &&
+        `${number(score)} of ${score_range[1]}, ${SCORE_SOURCES[score_source ?? 'given']}`,
+    ],
+    ...methods.map(({ method, summary }) => [method, summary] as const),
+  ] as const;
+  return (
+    <Disclosure title={title}>
+      <dl className="facts-table">
+        {facts.flatMap(([label, value]) =>
+          value ? [<dt key={label}>{label}</dt>, <dd key={`${label} value`}>{value}</dd>] : [],
+        )}
+      </dl>
+    </Disclosure>
+  );
+}

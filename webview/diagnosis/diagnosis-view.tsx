@@ -1,0 +1,70 @@
+import type { Diagnosis } from '../../src/editor/protocol';
+import { openDiagnosisForm, resumeDiagnosis } from '../actions/diagnose';
+import { Button } from '../controls';
+import { Banner } from '../findings/banner';
+import { counted } from '../format';
+import { Disclosure, Link, Note } from '../parts';
+import { attempt } from '../store';
+import { CulpritList } from './culprit-list';
+import { Ablation, Criteria, Methods, Prompts } from './details';
+import { groupsOf, inListOrder } from './standing';
+
+export function DiagnosisView({ diagnosis }: { diagnosis: Diagnosis }) {
+  const { culprits, criteria, warnings, left_out: leftOut, method } = diagnosis;
+  const { proven, guessed, needed } = groupsOf(culprits);
+  return (
+    <div className="stack">
+      <Headline diagnosis={diagnosis} isProven={proven.length > 0} />
+      {proven.length > 0 && <CulpritList culprits={proven} firstRank={1} />}
+      {proven.length > 0 && guessed.length > 0 && <h4>Guesses</h4>}
+      {guessed.length > 0 && <CulpritList culprits={guessed} firstRank={proven.length + 1} />}
+      {needed.length > 0 && <h4>Needed by the run, which shows no fault</h4>}
+      {needed.length > 0 && <CulpritList culprits={needed} />}
+      {warnings.map((warning) => (
+        <Note key={warning} kind="warning">
+          {warning}
+        </Note>
+      ))}
+      <div>
+        <Criteria criteria={criteria} />
+        <Prompts diagnosis={diagnosis} />
+        <Ablation diagnosis={diagnosis} />
+        {leftOut.length > 0 && (
+          <Disclosure title={`Not shown to the model: ${counted(leftOut.length, 'note')}`}>
+            {leftOut.map((text) => (
+              <p key={text}>{text}</p>
+            ))}
+          </Disclosure>
+        )}
+        <Methods diagnosis={diagnosis} />
+      </div>
+      {method !== 'signals' && (
+        <Link onClick={() => attempt(openDiagnosisForm)}>Diagnose again with other settings</Link>
+      )}
+    </div>
+  );
+}
+
+/** A proven span needs no headline: its own card says it. */
+function Headline({ diagnosis, isProven }: { diagnosis: Diagnosis; isProven: boolean }) {
+  const { cancelled, method, methods, summary, culprits } = diagnosis;
+  if (cancelled) {
+    return (
+      <Banner title="Not finished" text={summary}>
+        <Button primary icon="play" onClick={() => attempt(resumeDiagnosis)}>
+          Resume
+        </Button>
+      </Banner>
+    );
+  }
+  if (isProven) return <h4>Proven by re-running</h4>;
+  const title = inListOrder(culprits).length > 0 ? 'Guesses, not proof' : 'No span was blamed';
+  if (method !== 'signals') return <Banner title={title} text={summary} />;
+  return (
+    <Banner title={title} text={`${methods[0]?.summary ?? summary} Nothing was sent.`}>
+      <Button primary icon="sparkle" onClick={() => attempt(openDiagnosisForm)}>
+        Look Deeper
+      </Button>
+    </Banner>
+  );
+}
