@@ -7,7 +7,6 @@ import { endOfString } from './scan';
 
 const MAX_LAYERS = 3;
 const OPENS_JSON = /^\s*(?:\{\s*["}]|\[\s*(?:[-\d"{[\]]|true|false|null|NaN)|")/;
-const CLOSES_JSON = /[}\]"]\s*$/;
 
 /** JSON, keeping large integers and accepting Python's NaN. Undefined where it is not JSON. */
 export function parseJson(text: string): Value {
@@ -43,7 +42,7 @@ export function quoteNonFinite(text: string): string {
 
 /** One layer of JSON inside a string. Bare numbers and plain text are not JSON here. */
 export function parseEmbedded(text: string): Value {
-  if (!OPENS_JSON.test(text) || !CLOSES_JSON.test(text.slice(-64))) return undefined;
+  if (!OPENS_JSON.test(text) || !'}]"'.includes(text.trimEnd().slice(-1))) return undefined;
   return unlessTooDeep(parseJson(text), text);
 }
 

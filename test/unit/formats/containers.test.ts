@@ -66,7 +66,8 @@ test('Monocle', () => {
   ]);
 });
 
-test('Langfuse', () => {
+test('Langfuse, as a download or as a page of observations', () => {
+  expect(readOne({ data: EXAMPLES.langfuse.observations }).spans).toHaveLength(2);
   expect(readOne(EXAMPLES.langfuse)).toMatchObject({
     tokens: 12,
     scores: [{ name: 'helpful', value: 0.2 }],
@@ -91,7 +92,8 @@ test("LangSmith's posts and patches", () => {
   });
 });
 
-test('MLflow 3', () => {
+test('MLflow 3, alone or in a row of search_traces', () => {
+  expect(readOne([{ trace: JSON.stringify(EXAMPLES.mlflow) }])).toEqual(readOne(EXAMPLES.mlflow));
   expect(readOne(EXAMPLES.mlflow)).toMatchObject({
     id: 'tr-1',
     ideal: 'Six.',
