@@ -10,6 +10,7 @@ const nodeEntries = {
   'runner-loader': 'src/rerun/runner-file/loader.ts',
   extension: 'src/editor/extension.ts',
   'trace-worker': 'src/editor/worker/main.ts',
+  'source-worker': 'src/editor/source/worker/main.ts',
   'vendor/openai': 'openai',
   'vendor/undici': 'undici',
 };

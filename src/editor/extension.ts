@@ -3,7 +3,7 @@ import { registerCommands } from './commands';
 import { createExample } from './example';
 import { createModels } from './models';
 import type { Services } from './services';
-import { registerFindingLenses } from './source/finding-lenses';
+import { registerSourceFeatures } from './source';
 import { createFindingStore } from './source/finding-store';
 import { registerTraceEditor } from './trace-editor';
 
@@ -14,13 +14,13 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     models: createModels(context, log),
     example: createExample(context),
-    findings: createFindingStore(context),
+    findings: createFindingStore(context, log),
     sessions: new Set(),
   };
   context.subscriptions.push(
     log,
     registerTraceEditor(services),
-    registerFindingLenses(services),
+    registerSourceFeatures(services),
     ...registerCommands(services),
   );
 }

@@ -1,44 +1,87 @@
+// On a source file: what re-runs blamed there, and the offer to verify an edit.
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { literal } from '../labels';
 import type { Services } from '../services';
-import type { SourceFinding } from './finding-store';
+import { isIntact } from './anchor';
+import type { FindingStore } from './finding-store';
+import type { Finding, Watch } from './watches';
+import { findingTitle, verdictTitle } from './wording';
 
-export function registerFindingLenses({ findings }: Services): vscode.Disposable {
+type Status = NonNullable<Awaited<ReturnType<FindingStore['statusOf']>>>;
+type Button = [title: string, command: string, tooltip?: string];
+
+const DISMISS: Button = ['Dismiss', 'dismissFinding', 'Hide what this trace shows in the source'];
+
+export function registerFindingLenses({ findings, log }: Services): vscode.Disposable {
+  async function lensesOf(watch: Watch, document: vscode.TextDocument) {
+    const { fsPath } = document.uri;
+    const blamed = watch.findings.filter(({ file }) => file === fsPath);
+    if (blamed.length === 0 && !watch.files.includes(fsPath)) return [];
+    const status = await findings.statusOf(watch).catch((error) => log.warn(String(error)));
+    return status ? lensesIn(document, watch, blamed, status) : [];
+  }
+
   return vscode.languages.registerCodeLensProvider(
     { scheme: 'file' },
     {
-      onDidChangeCodeLenses: findings.onDidChange,
-      provideCodeLenses: (document) =>
-        findings.in(document.uri).map((finding) => lensFor(finding, document)),
+      onDidChangeCodeLenses: findings.watches.onDidChange,
+      async provideCodeLenses(document) {
+        const lenses = findings.watches.active().map((watch) => lensesOf(watch, document));
+        return (await Promise.all(lenses)).flat();
+      },
     },
   );
 }
 
-function lensFor(finding: SourceFinding, document: vscode.TextDocument): vscode.CodeLens {
-  const moved = currentLine(finding, document);
-  const line = moved ?? Math.min(finding.line, document.lineCount - 1);
-  const what =
-    finding.effect === 'fixes' ? 'Proven cause of a wrong output' : 'Changes the outcome';
-  const notes = [
-    finding.approximate ? ', on an approximation' : '',
-    moved === undefined ? ' (this line has been edited since)' : '',
-  ];
-  return new vscode.CodeLens(document.lineAt(line).range, {
-    title: `$(target) ${what} in ${literal(path.basename(finding.traceFile))}${notes.join('')}`,
-    tooltip: 'Show the trace and the re-runs behind this finding',
-    command: 'culprit.showFinding',
-    arguments: [finding],
-  });
+function lensesIn(document: vscode.TextDocument, watch: Watch, blamed: Finding[], status: Status) {
+  const { traceFile, traceId, runId, workspace } = watch;
+  const source = document.getText();
+  const lineOf = ({ anchor }: Finding) => document.positionAt(anchor.start).line;
+  const rows = new Map<number, Button[]>();
+
+  for (const finding of blamed) {
+    const title = findingTitle(finding, traceFile, isIntact(finding.anchor, source));
+    const icon = finding.proven ? 'target' : 'arrow-swap';
+    rows.set(lineOf(finding), [[`$(${icon}) ${literal(title)}`, 'showFinding', finding.evidence]]);
+  }
+  const editedLines = new Set([
+    ...[...status.edits, ...status.unfollowed]
+      .filter(({ file }) => path.join(workspace, file) === document.uri.fsPath)
+      .map(({ line }) => Math.min(line, document.lineCount) - 1),
+    // An agent's run may be blamed on text that its last call never saw.
+    ...blamed.filter(({ anchor }) => !isIntact(anchor, source)).map(lineOf),
+  ]);
+  for (const line of editedLines) {
+    const own = rows.get(line);
+    rows.set(line, [...(own ?? []), ...editButtons(status, own ? undefined : traceFile)]);
+  }
+  const isUnedited = editedLines.size + status.edits.length === 0;
+  const suggest: Button[] = isUnedited ? [['$(sparkle) Suggest a fix', 'suggestFix']] : [];
+
+  return [...rows].flatMap(([line, buttons]) =>
+    [...buttons, ...suggest, DISMISS].map(
+      ([title, command, tooltip]) =>
+        new vscode.CodeLens(new vscode.Range(line, 0, line, 0), {
+          title,
+          tooltip,
+          command: `culprit.${command}`,
+          arguments: [{ traceFile, traceId, runId }],
+        }),
+    ),
+  );
 }
 
-/** The nearest line that still reads as the blamed one did. */
-function currentLine({ line, lineText }: SourceFinding, document: vscode.TextDocument) {
-  const reads = (index: number) =>
-    index >= 0 && index < document.lineCount && document.lineAt(index).text === lineText;
-  for (let distance = 0; distance <= Math.max(line, document.lineCount); distance++) {
-    const found = [line - distance, line + distance].find(reads);
-    if (found !== undefined) return found;
+/** `traceFile` is given where no finding on the line has named it. */
+function editButtons({ verdict }: Status, traceFile?: string): Button[] {
+  const named = (word: string) =>
+    traceFile === undefined ? '' : ` ${word} ${literal(path.basename(traceFile))}`;
+  if (!verdict) {
+    const tooltip = 'Re-run with the new wording. You see the plan first.';
+    return [[`$(beaker) Verify my edit${named('against')}`, 'verifyEdit', tooltip]];
   }
-  return undefined;
+  const icon = verdict === 'fixed' ? 'pass' : verdict === 'still_fails' ? 'error' : 'question';
+  const title = `$(${icon}) ${verdictTitle(verdict)}${named('in')}`;
+  const save: Button[] = verdict === 'fixed' ? [['Save as regression case', 'saveCase']] : [];
+  return [[title, 'verifyEdit', 'Verify it again'], ...save];
 }

@@ -1,63 +1,126 @@
-// The source lines that re-runs have blamed, kept for as long as the workspace is.
-import * as v from 'valibot';
+// Ties traces to the source that wrote them: what was blamed, and what has been edited since.
+import { createHash } from 'node:crypto';
+import path from 'node:path';
 import * as vscode from 'vscode';
-import type { LocalizeReport, RootCause } from '../../findings/localize-report';
+import { messageOf } from '../../errors';
+import type { LocalizeReport } from '../../findings/localize-report';
+import type { VerifiedEdit } from '../../findings/verification';
+import type { SourceQuery } from '../../library/source';
+import { anchorAt } from './anchor';
+import { createWatches, type Watch } from './watches';
+import { createSourceWorker } from './worker/client';
+import type { Blame, Subject } from './worker/jobs';
+import { createChangeLog, textOf, unsavedTexts } from './workspace-files';
 
-/** The key carries the format's version. */
-const STORAGE_KEY = 'findings.v1';
-const MAX_FINDINGS = 200;
+export type FindingStore = ReturnType<typeof createFindingStore>;
 
-export const findingSchema = v.object({
-  file: v.string(),
-  /** From 0, as it stood when the cause was found. */
-  line: v.number(),
-  lineText: v.string(),
-  effect: v.picklist(['fixes', 'changes']),
-  approximate: v.boolean(),
-  traceFile: v.string(),
-  traceId: v.string(),
-  runId: v.string(),
-});
-export type SourceFinding = v.InferOutput<typeof findingSchema>;
+const digestOf = (value: unknown) =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 24);
 
-export interface FindingStore {
-  in(file: vscode.Uri): SourceFinding[];
-  /** Takes the place of what an earlier investigation of the same run found. */
-  record(trace: vscode.Uri, workspace: vscode.Uri, report: LocalizeReport): Promise<void>;
-  onDidChange: vscode.Event<void>;
-}
+export const digestOfEdits = (edits: VerifiedEdit[]) =>
+  digestOf(edits.map(({ file, before, after }) => [file, before, after]));
 
-export function createFindingStore(context: vscode.ExtensionContext): FindingStore {
-  const changed = new vscode.EventEmitter<void>();
-  const saved = context.workspaceState.get(STORAGE_KEY);
-  let findings = v.parse(v.fallback(v.array(findingSchema), []), saved);
-  context.subscriptions.push(changed);
+export function createFindingStore(context: vscode.ExtensionContext, log: vscode.LogOutputChannel) {
+  const worker = createSourceWorker(context.asAbsolutePath(path.join('dist', 'source-worker.js')));
+  const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
+  const watches = createWatches(context);
+  const withChanges = createChangeLog(context);
+  let queue: Promise<unknown> = Promise.resolve();
+  context.subscriptions.push(worker);
+
+  /** One at a time, since each builds on the watch that the last one left. */
+  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(task);
+    queue = result.catch((error) => log.warn(`The source is not watched: ${messageOf(error)}`));
+    return result;
+  }
+
+  async function remember(subject: Subject, { run, at }: { run?: string; at?: string }) {
+    const { traceFile, workspace } = subject;
+    const known = watches.of(traceFile, subject.traceId);
+    const name = `${digestOf([traceFile, subject.traceId])}.json`;
+    const baseline = known?.baseline ?? path.join(storage, 'baselines', name);
+    const mayRunGit = vscode.workspace.isTrusted;
+    const params = { traceFile, traceId: known?.traceId ?? subject.traceId, workspace, baseline };
+    const { traceId, files } = await worker.run('remember', { ...params, run, at, mayRunGit });
+    const absolute = files.map((file) => path.join(workspace, file));
+    return { ...params, traceId, runId: run, files: absolute, findings: [] };
+  }
+
+  /** What has been edited, and the verdict on just those edits. It drops a watch that is stale. */
+  async function statusOf(watch: Watch) {
+    const { traceFile, traceId, workspace, baseline, verdict } = watch;
+    const params = { traceFile, traceId, workspace, baseline };
+    const edited = await worker.run('edited', params, { buffers: unsavedTexts() });
+    if (!edited) {
+      watches.remove(watch);
+      return undefined;
+    }
+    const isJudged =
+      edited.unfollowed.length === 0 && verdict?.edits === digestOfEdits(edited.edits);
+    return { ...edited, verdict: isJudged ? verdict.reason : undefined };
+  }
+
+  /** Starts to watch a run that no proof has blamed, with the call `at` as the likeliest wrong. */
+  const watch = (subject: Subject, at?: string) =>
+    inTurn(async (): Promise<Watch> => {
+      const known = watches.of(subject.traceFile, subject.traceId);
+      const current = known && (await statusOf(known)) ? known : undefined;
+      if (current && (current.runId !== undefined || at === undefined)) return current;
+      const added = { ...current, ...(await remember(subject, { at })) };
+      watches.put(added);
+      return added;
+    });
+
+  /** Takes the place of what an earlier proof of the same run found. */
+  const watchProof = (subject: Subject, run: string, causes?: number) =>
+    inTurn(async (): Promise<Watch> => {
+      const known = watches.of(subject.traceFile, subject.traceId);
+      // A resumed proof keeps its id, and may have found more.
+      if (known?.runId === run && known.causes === (causes ?? known.causes)) return known;
+      const remembered = await remember(subject, { run });
+      const blames = await withChanges(subject.workspace, (changedFiles) =>
+        worker.run('blame', { ...subject, run }, { changedFiles, buffers: unsavedTexts() }),
+      );
+      const findings = await Promise.all(blames.map((blame) => findingOf(blame, subject)));
+      const added = { ...remembered, causes, findings: findings.flat() };
+      watches.put(added);
+      return added;
+    });
 
   return {
-    in: ({ fsPath }) => findings.filter(({ file }) => file === fsPath),
-    async record(trace, workspace, { run_id: runId, trace_id: traceId, root_causes: causes }) {
-      const located = causes.filter(({ location }) => location).length;
-      if (!runId || findings.filter((old) => old.runId === runId).length >= located) return;
-      const origin = { traceFile: trace.fsPath, traceId, runId };
-      const lines = await Promise.all(causes.map((cause) => blamedLine(cause, workspace)));
-      const others = findings.filter(
-        (old) => old.traceFile !== origin.traceFile || old.traceId !== traceId,
-      );
-      const added = lines.flatMap((line) => (line ? [{ ...line, ...origin }] : []));
-      findings = [...others, ...added].slice(-MAX_FINDINGS);
-      changed.fire();
-      await context.workspaceState.update(STORAGE_KEY, findings);
+    worker,
+    watches,
+    watch,
+    watchProof,
+    statusOf,
+    /** Resolves once every trace that was handed over is watched. */
+    settled: () => queue,
+    /** Returns at once, so that the finding is shown while its lines are looked up. */
+    record(trace: vscode.Uri, workspace: vscode.Uri, report: LocalizeReport): Promise<void> {
+      const { run_id: run, trace_id: traceId, root_causes: causes } = report;
+      const subject = { traceFile: trace.fsPath, traceId, workspace: workspace.fsPath };
+      if (run !== undefined) watchProof(subject, run, causes.length).catch(() => undefined);
+      return Promise.resolve();
     },
-    onDidChange: changed.event,
+    locate: (subject: Subject, query: SourceQuery) =>
+      withChanges(subject.workspace, (changedFiles) =>
+        worker.run('locate', { ...subject, query }, { changedFiles, buffers: unsavedTexts() }),
+      ),
   };
 }
 
-async function blamedLine({ location, effect, fidelity }: RootCause, workspace: vscode.Uri) {
-  if (!location) return undefined;
-  const uri = vscode.Uri.joinPath(workspace, location.file);
-  const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
-  const line = location.line - 1;
-  if (!document || line < 0 || line >= document.lineCount) return undefined;
-  const lineText = document.lineAt(line).text;
-  return { file: uri.fsPath, line, lineText, effect, approximate: fidelity === 'approximate' };
+async function findingOf({ location, text, ...standing }: Blame, { workspace }: Subject) {
+  const { line, column, end_line, end_column } = location;
+  const file = path.join(workspace, location.file);
+  const source = await textOf(file);
+  if (source === undefined) return [];
+  const offsetOf = (row: number, place = 1) =>
+    source.split('\n', row - 1).reduce((sum, { length }) => sum + length + 1, place - 1);
+  const start = Math.min(offsetOf(line, column), source.length);
+  const anchor =
+    end_line === undefined
+      ? anchorAt(source, start, start, text)
+      : anchorAt(source, start, offsetOf(end_line, end_column));
+  return [{ file, anchor, ...standing }];
 }

@@ -1,14 +1,20 @@
 import * as vscode from 'vscode';
 import type { SourceLocation } from '../../findings/finding';
+import type { SourceMatch } from '../../library/source';
 
-export async function showLocation(workspace: vscode.Uri, location: SourceLocation): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(
-    vscode.Uri.joinPath(workspace, location.file),
-  );
-  const line = document.lineAt(Math.min(location.line, document.lineCount) - 1);
-  const start = line.range.start.translate(0, line.firstNonWhitespaceCharacterIndex);
-  await vscode.window.showTextDocument(document, {
-    selection: new vscode.Range(start, line.range.end),
-    preview: false,
-  });
+type TextRange = Omit<NonNullable<SourceMatch['cell']>, 'index'>;
+
+export const rangeOf = ({ line, column, end_line, end_column }: TextRange) =>
+  new vscode.Range(line - 1, column - 1, end_line - 1, end_column - 1);
+
+export async function showLocation(
+  workspace: vscode.Uri,
+  location: SourceLocation & Partial<SourceMatch>,
+): Promise<void> {
+  const uri = vscode.Uri.joinPath(workspace, location.file);
+  const { cell } = location;
+  const notebook = cell && (await vscode.workspace.openNotebookDocument(uri));
+  const document = notebook?.cellAt(cell?.index ?? 0).document;
+  const selection = rangeOf(cell ?? { column: 1, end_column: 1, ...location });
+  await vscode.window.showTextDocument(document?.uri ?? uri, { selection, preview: false });
 }

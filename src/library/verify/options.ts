@@ -12,6 +12,8 @@ export interface VerifyPlan {
   /** Where commands run. */
   workspace: string;
   budget: number;
+  /** The budget, plus the re-runs that may fail or go unjudged outside it. */
+  mostRuns: number;
   edits: SourceEdit[];
   /** Changes to the source that a replay cannot follow. */
   problems: string[];

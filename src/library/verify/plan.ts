@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { CulpritError } from '../../errors';
+import { mostLostRuns } from '../../localize/lab';
 import { maskSecrets } from '../../model/secrets';
 import { findEdits } from '../../source/edits/edits-since';
 import type { SourceEdits } from '../../source/edits/edits-since';
@@ -64,6 +65,7 @@ export function planOf(
     judge: describeJudge(typeof judge === 'function' ? own : judge, at, options),
     workspace,
     budget,
+    mostRuns: budget + mostLostRuns(budget),
     edits,
     problems: isReplay ? problems : [],
     needsConsent: failure.foreignCode,

@@ -1,0 +1,18 @@
+import type { ChatModel } from '../../model/port';
+
+const reply = JSON.stringify({
+  reason: 'This wording was prepared for the example. Only the re-runs are real.',
+  texts: ['Gold members have the same return window as everyone else.'],
+});
+
+/** Lets "Suggest a fix" be tried on the example with no key. */
+export const exampleWriter: ChatModel = {
+  description: 'a script, not a language model',
+  complete: () =>
+    Promise.resolve({
+      reply: { role: 'assistant', text: reply },
+      finishReason: 'stop',
+      tokens: { input: 0, output: 0 },
+      adaptations: [],
+    }),
+};

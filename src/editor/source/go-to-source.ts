@@ -1,0 +1,40 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { CulpritError } from '../../errors';
+import type { SourceMatch, SourceQuery } from '../../library/source';
+import { literal } from '../labels';
+import type { Services } from '../services';
+import { showLocation } from './show-location';
+import { subjectOf, type TraceRun } from './subject';
+import { textOf } from './workspace-files';
+
+const NOTE_MS = 10_000;
+
+/** Selects the text in its source file. Where there is none, the error says so. */
+export async function goToSource(services: Services, run: TraceRun, query: SourceQuery) {
+  const { findings } = services;
+  const subject = subjectOf(services, run);
+  const progress = { location: vscode.ProgressLocation.Window, title: 'Finding the source' };
+  const { locations, ambiguous, note } = await vscode.window.withProgress(progress, () =>
+    findings.locate(subject, query),
+  );
+  const [best] = locations;
+  if (!best) throw new CulpritError('usage', note ?? 'Its source is not in the workspace.');
+  // An edit is likely to follow.
+  findings.watch(subject, 'span' in query ? query.span : undefined).catch(() => undefined);
+  const location = ambiguous ? await pickLocation(subject.workspace, locations) : best;
+  if (!location) return;
+  await showLocation(vscode.Uri.file(subject.workspace), location);
+  if (note) vscode.window.setStatusBarMessage(literal(note), NOTE_MS);
+}
+
+async function pickLocation(workspace: string, locations: SourceMatch[]) {
+  const picks = locations.map(async (location) => {
+    const { file, line } = location;
+    const lines = (await textOf(path.join(workspace, file)))?.split('\n', line);
+    const detail = literal(lines?.at(-1)?.trim().slice(0, 200) ?? '');
+    return { location, label: literal(`${file}:${line}`), detail };
+  });
+  const options = { title: 'Several places match', placeHolder: 'The likeliest comes first' };
+  return (await vscode.window.showQuickPick(Promise.all(picks), options))?.location;
+}

@@ -1,0 +1,67 @@
+// The commands behind the CodeLens and the menu of a trace opened as text.
+import * as v from 'valibot';
+import * as vscode from 'vscode';
+import { CulpritError } from '../../errors';
+import { FIX_TYPES } from '../../findings/finding';
+import { showTrace } from '../commands/open';
+import { literal } from '../labels';
+import { METHODS } from '../protocol';
+import type { Services } from '../services';
+import { goToSource } from './go-to-source';
+import { answered } from './questions';
+import { traceRunSchema } from './subject';
+import type { TraceTexts } from './trace-lenses';
+
+const text = v.string();
+
+const spansSchema = v.object({
+  traceFile: text,
+  spans: v.array(v.object({ traceId: text, span: text, name: text })),
+  localize: v.boolean(),
+});
+
+const suspectSchema = v.object({
+  ...traceRunSchema.entries,
+  query: v.object({
+    piece: v.unwrap(METHODS.openSource.params.entries.piece),
+    fixType: v.picklist(FIX_TYPES),
+  }),
+});
+
+export async function showSpan(services: Services, argument: unknown): Promise<void> {
+  const { traceFile, spans, localize } = v.parse(spansSchema, argument);
+  const picks = spans.map((one) => ({
+    ...one,
+    label: literal(one.name),
+    description: literal(one.span),
+  }));
+  const { traceId, span } = answered(
+    picks.length > 1
+      ? await vscode.window.showQuickPick(picks, { title: 'Which span?' })
+      : picks[0],
+  );
+  const uri = vscode.Uri.file(traceFile);
+  await showTrace(services, uri);
+  for (const session of services.sessions) {
+    if (session.uri.fsPath !== uri.fsPath) continue;
+    session.notify({ type: 'showSpan', trace: traceId, span, localize });
+  }
+}
+
+export function showSuspect(services: Services, argument: unknown): Promise<void> {
+  const { query, ...run } = v.parse(suspectSchema, argument);
+  return goToSource(services, run, query);
+}
+
+/** Takes the innermost span around the cursor, and outside any it asks. */
+export async function localizeAtCursor(services: Services, texts: TraceTexts): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const places = editor ? await texts.spansIn(editor.document) : [];
+  if (!editor || places.length === 0) throw new CulpritError('usage', 'This is not a trace.');
+  const offset = editor.document.offsetAt(editor.selection.active);
+  const around = places
+    .filter(({ start, end }) => start <= offset && offset <= end)
+    .sort((a, b) => b.start - a.start);
+  const spans = around.length > 0 ? around.slice(0, 1) : places;
+  await showSpan(services, { traceFile: editor.document.uri.fsPath, spans, localize: true });
+}

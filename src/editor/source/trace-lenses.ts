@@ -1,0 +1,120 @@
+// On a trace opened as text: what can be done with each span.
+import * as vscode from 'vscode';
+import type { LocalizeReport, Suspect } from '../../findings/localize-report';
+import { groupBy } from '../../trace/lookup';
+import { literal } from '../labels';
+import type { Services } from '../services';
+import type { OpenedTraces } from './opened-traces';
+import { subjectOf } from './subject';
+import type { SpanPlace } from './worker/span-places';
+
+const TRACE_NAME = /\.trace\.jsonl?$/i;
+const DATA_NAME = /\.(?:jsonl?|ndjson)$/i;
+const SPAN_FIELD = /"(?:resource_?spans|span_?id|dotted_order|observations)"\s*:/i;
+const SNIFFED = new vscode.Range(0, 0, 200, 0);
+const MOST_LINES = 2000;
+const MOST_NAMED_ON_A_LINE = 3;
+const LEADING_SUSPECTS = 3;
+
+const SELECTOR = { scheme: 'file', pattern: '**/*.{json,jsonl,ndjson,log}' };
+
+export type TraceTexts = ReturnType<typeof createTraceTexts>;
+
+export function createTraceTexts(services: Services, opened: OpenedTraces) {
+  const known = new WeakMap<vscode.TextDocument, { key: string; places: Promise<SpanPlace[]> }>();
+
+  /** Other files are never handed to the worker. */
+  function mayBeTrace(document: vscode.TextDocument): boolean {
+    const { scheme, fsPath } = document.uri;
+    if (scheme !== 'file') return false;
+    if (TRACE_NAME.test(fsPath) || opened.has(fsPath)) return true;
+    return DATA_NAME.test(fsPath) && SPAN_FIELD.test(document.getText(SNIFFED).slice(0, 100_000));
+  }
+
+  async function spansIn(document: vscode.TextDocument): Promise<SpanPlace[]> {
+    if (!mayBeTrace(document)) return [];
+    const key = `${document.version} ${document.isDirty}`;
+    let entry = known.get(document);
+    if (entry?.key !== key) {
+      const subject = subjectOf(services, { traceFile: document.uri.fsPath });
+      const found = services.findings.worker.run('spans', { ...subject, text: document.getText() });
+      // The trace editor is where an unreadable trace is explained.
+      known.set(document, (entry = { key, places: found.catch(() => []) }));
+    }
+    return entry.places;
+  }
+
+  return { spansIn };
+}
+
+export function registerTraceLenses(texts: TraceTexts, opened: OpenedTraces): vscode.Disposable {
+  async function offerMenu(editor = vscode.window.activeTextEditor) {
+    const isTrace = editor !== undefined && (await texts.spansIn(editor.document)).length > 0;
+    if (editor !== vscode.window.activeTextEditor) return;
+    await vscode.commands.executeCommand('setContext', 'culprit.isTraceText', isTrace);
+  }
+
+  async function provideCodeLenses(document: vscode.TextDocument) {
+    const traceFile = document.uri.fsPath;
+    const places = await texts.spansIn(document);
+    const report = opened.reportOf(traceFile);
+    const lines = [...groupBy(places, ({ start }) => document.positionAt(start).line)];
+    // A run usually goes wrong near its end.
+    return lines
+      .slice(-MOST_LINES)
+      .flatMap(([line, spans]) =>
+        [...spanCommands(traceFile, spans), ...suspectCommands(traceFile, spans, report)].map(
+          (command) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command),
+        ),
+      );
+  }
+
+  void offerMenu();
+  return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(offerMenu),
+    vscode.languages.registerCodeLensProvider(SELECTOR, {
+      provideCodeLenses,
+      onDidChangeCodeLenses: opened.onDidChange,
+    }),
+  );
+}
+
+/** A crowded line gets one pair, which asks for the span. */
+function spanCommands(traceFile: string, spans: SpanPlace[]): vscode.Command[] {
+  const groups = spans.length > MOST_NAMED_ON_A_LINE ? [spans] : spans.map((span) => [span]);
+  return groups.flatMap((group) => {
+    const name = group.length > 1 ? `one of ${group.length} spans…` : literal(group[0]?.name ?? '');
+    const command = (title: string, localize: boolean) => ({
+      title,
+      command: 'culprit.showSpan',
+      arguments: [{ traceFile, spans: group, localize }],
+    });
+    return [command(`$(search) Localize ${name}`, true), command('Show in Graph', false)];
+  });
+}
+
+const TARGETS: Partial<Record<Suspect['kind'], string>> = {
+  instruction: 'Prompt',
+  tool_schema: 'Tool Schema',
+  document: 'Document',
+};
+
+function suspectCommands(traceFile: string, spans: SpanPlace[], report?: LocalizeReport) {
+  if (!report) return [];
+  const { trace_id: traceId, suspects } = report;
+  const ids = new Set(spans.flatMap((place) => (place.traceId === traceId ? place.span : [])));
+  return suspects.flatMap((suspect, index): vscode.Command[] => {
+    const { kind, span_id, source_id, focus, verdict, fix_type: fixType } = suspect;
+    const isLeading =
+      verdict === 'confirmed' || (verdict === 'untested' && index < LEADING_SUSPECTS);
+    if (!isLeading || !ids.has(span_id)) return [];
+    const proven = report.root_causes
+      .flatMap(({ pieces }) => pieces)
+      .find(({ id }) => `${id}.`.startsWith(`${suspect.id}.`));
+    const piece = { kind, span_id, source_id, text: (proven ?? focus).text };
+    const standing = verdict === 'confirmed' ? 'confirmed' : `#${index + 1} guess`;
+    const title = `Go to ${TARGETS[kind] ?? 'Source'} (${standing})`;
+    const query = { piece, fixType };
+    return [{ title, command: 'culprit.showSuspect', arguments: [{ traceFile, traceId, query }] }];
+  });
+}

@@ -1,0 +1,97 @@
+// The runs whose source is being watched, with the lines that re-runs have blamed. They are kept
+// for as long as the workspace is.
+import * as v from 'valibot';
+import * as vscode from 'vscode';
+import { VERIFY_REASONS } from '../../findings/verification';
+import { anchorSchema } from './anchor';
+
+/** The key carries the format's version. */
+const STORAGE_KEY = 'watches.v1';
+const MOST_WATCHES = 20;
+const SAVE_DELAY_MS = 500;
+
+const text = v.string();
+const maybeText = v.optional(text);
+
+const findingSchema = v.object({
+  /** Absolute. */
+  file: text,
+  anchor: anchorSchema,
+  proven: v.boolean(),
+  approximate: v.boolean(),
+  evidence: text,
+});
+export type Finding = v.InferOutput<typeof findingSchema>;
+
+const watchSchema = v.object({
+  traceFile: text,
+  traceId: text,
+  workspace: text,
+  baseline: text,
+  /** The proof to go by, if there has been one. */
+  runId: maybeText,
+  causes: v.optional(v.number()),
+  /** Those that wrote the run's prompts and tools. Absolute. */
+  files: v.array(text),
+  findings: v.array(findingSchema),
+  /** What the user said was wrong, where no proof says. */
+  judge: v.optional(
+    v.variant('type', [
+      v.object({ type: v.literal('claim'), fault: text }),
+      v.object({ type: v.literal('patterns'), badIf: text, goodIf: text }),
+    ]),
+  ),
+  /** The last verification. It speaks only for the edits that have this digest. */
+  verdict: v.optional(v.object({ edits: text, reason: v.picklist(VERIFY_REASONS) })),
+  dismissed: v.optional(v.boolean()),
+});
+export type Watch = v.InferOutput<typeof watchSchema>;
+
+export type Watches = ReturnType<typeof createWatches>;
+
+export function createWatches(context: vscode.ExtensionContext) {
+  const emitter = new vscode.EventEmitter<void>();
+  const saved = context.workspaceState.get(STORAGE_KEY);
+  /** The latest first. */
+  let watches = v.parse(v.fallback(v.array(watchSchema), []), saved);
+  let timer: NodeJS.Timeout | undefined;
+
+  const save = () => void context.workspaceState.update(STORAGE_KEY, watches);
+
+  function changed() {
+    save();
+    emitter.fire();
+  }
+
+  function remove(watch: Watch) {
+    watches = watches.filter((other) => other !== watch);
+    vscode.workspace.fs.delete(vscode.Uri.file(watch.baseline)).then(undefined, () => undefined);
+    changed();
+  }
+
+  context.subscriptions.push(emitter, { dispose: () => clearTimeout(timer) });
+  return {
+    active: () => watches.filter(({ dismissed }) => !dismissed),
+    /** With no id, the latest of that file. */
+    of: (traceFile: string, traceId?: string) =>
+      watches.find(
+        (watch) => watch.traceFile === traceFile && watch.traceId === (traceId ?? watch.traceId),
+      ),
+    put(watch: Watch) {
+      watches = [watch, ...watches.filter(({ baseline }) => baseline !== watch.baseline)];
+      watches.slice(MOST_WATCHES).forEach(remove);
+      changed();
+    },
+    update(watch: Watch, changes: Partial<Watch>) {
+      Object.assign(watch, changes);
+      changed();
+    },
+    /** For anchors, which move with every keystroke. */
+    saveSoon() {
+      clearTimeout(timer);
+      timer = setTimeout(save, SAVE_DELAY_MS);
+    },
+    remove,
+    onDidChange: emitter.event,
+  };
+}

@@ -1,0 +1,81 @@
+// Finds each span in the text of its trace file, whatever the format: by its id where the file
+// gives it one, and otherwise by what it said, called or was named.
+import { excerpt } from '../../../trace/words';
+import type { Span, Trace } from '../../../trace/model';
+import { type JsonPlace, type Mark, markOf, marksIn } from './json-marks';
+
+export interface SpanPlace {
+  traceId: string;
+  span: string;
+  name: string;
+  /** Offsets in the text. */
+  start: number;
+  end: number;
+}
+
+const OWN_ID = /^(?:(?:context\.)?span_?id|id|run_id)$/i;
+const CALL_ID = /^(?:id|call_id)$/;
+const NAME = /^name$/;
+const ANY_KEY = /(?:)/;
+/** Under these, an id names another span. */
+const REFERENCE = /^(?:links|references|parent|assessments|logRecords|log_records|scores)$/;
+
+export function placesOf(traces: Trace[], text: string): SpanPlace[] {
+  const marks = marksIn(text);
+  const taken = new Set<JsonPlace>();
+  /** Spans with no id of their own stand in the file in their order. */
+  let cursor = 0;
+
+  function byId({ id }: Span, trace: Trace): JsonPlace | undefined {
+    const places = (marks.get(markOf(id)) ?? marks.get(`0x${id}`) ?? [])
+      .filter(({ key, place }) => OWN_ID.test(key) && !REFERENCE.test(place.key ?? ''))
+      .map(({ place }) => place)
+      .filter((place) => !taken.has(place));
+    const place = places.find(({ traceId }) => traceId === trace.id) ?? places[0];
+    if (place) taken.add(place);
+    return place?.key === 'context' ? place.parent : place;
+  }
+
+  function byContent(span: Span): JsonPlace | undefined {
+    for (const [value, key] of signsOf(span)) {
+      const mark = value?.trim() ? firstFrom(marks.get(markOf(value)), cursor, key) : undefined;
+      if (!mark) continue;
+      const place = span.call ? messageAround(mark.place) : mark.place;
+      // A reply's tool calls stand inside it, or are the reply itself.
+      cursor = place.start + (span.call?.reply?.toolCalls?.length ? 0 : 1);
+      return place;
+    }
+    return undefined;
+  }
+
+  return traces.flatMap((trace) =>
+    trace.spans.flatMap((span) => {
+      const place = byId(span, trace) ?? byContent(span);
+      if (!place) return [];
+      const { start, end } = place;
+      return { traceId: trace.id, span: span.id, name: excerpt(span.name, 40), start, end };
+    }),
+  );
+}
+
+function signsOf({ call, toolCallId, name, input }: Span): [string | undefined, RegExp][] {
+  const [called] = call?.reply?.toolCalls ?? [];
+  return [
+    [toolCallId ?? called?.id, CALL_ID],
+    [call?.reply?.text, ANY_KEY],
+    [called?.name, NAME],
+    [name, NAME],
+    [typeof input === 'string' ? input : undefined, ANY_KEY],
+  ];
+}
+
+function firstFrom(marks: Mark[] | undefined, offset: number, key: RegExp): Mark | undefined {
+  return marks?.find((mark) => mark.place.start >= offset && key.test(mark.key));
+}
+
+function messageAround(place: JsonPlace): JsonPlace {
+  for (let outer: JsonPlace | undefined = place; outer; outer = outer.parent) {
+    if (outer.isMessage) return outer;
+  }
+  return place;
+}

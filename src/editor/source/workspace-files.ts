@@ -1,0 +1,61 @@
+// What the source worker must be told of files: unsaved text, and what has changed on disk.
+import * as vscode from 'vscode';
+
+const NEVER_SOURCE = /[\\/](?:\.git|\.culprit|node_modules|__pycache__)(?:[\\/]|$)/;
+/** Beyond this many, checking every file's time is as quick. */
+const MOST_CHANGES = 1000;
+
+export const openDocumentAt = (file: string) =>
+  vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === file);
+
+export const unsavedDocuments = () =>
+  vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && uri.scheme === 'file');
+
+export const unsavedTexts = () =>
+  Object.fromEntries(unsavedDocuments().map((one) => [one.uri.fsPath, one.getText()]));
+
+/** As the editor shows it, without opening it there. Undefined when it cannot be read. */
+export async function textOf(file: string): Promise<string | undefined> {
+  const open = openDocumentAt(file);
+  if (open) return open.getText();
+  const decode = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
+  return vscode.workspace.fs.readFile(vscode.Uri.file(file)).then(decode, () => undefined);
+}
+
+/** Lets a look-up trust the index that the last one left. It listens only from the first on. */
+export function createChangeLog({ subscriptions }: vscode.ExtensionContext) {
+  const changes = new Map<string, Set<string>>();
+  let watcher: vscode.FileSystemWatcher | undefined;
+
+  function note(uri: vscode.Uri) {
+    const root = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? '';
+    if (NEVER_SOURCE.test(uri.fsPath.slice(root.length))) return;
+    const files = changes.get(root)?.add(uri.fsPath);
+    if (files && files.size > MOST_CHANGES) changes.delete(root);
+  }
+
+  function listen() {
+    const files = vscode.workspace.createFileSystemWatcher('**/*');
+    for (const event of [files.onDidChange, files.onDidCreate, files.onDidDelete]) event(note);
+    subscriptions.push(
+      files,
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => note(uri)),
+    );
+    return files;
+  }
+
+  /** `changed` is undefined when the changes since the last look-up are not known. */
+  return async <Result>(root: string, lookUp: (changed?: string[]) => Promise<Result>) => {
+    const isWatched = vscode.workspace.workspaceFolders?.some(({ uri }) => uri.fsPath === root);
+    if (!isWatched) return lookUp();
+    watcher ??= listen();
+    const changed = changes.get(root);
+    changes.set(root, new Set());
+    try {
+      return await lookUp(changed && [...changed]);
+    } catch (error) {
+      changes.delete(root);
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,173 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { startScriptedModel } from '../../support/scripted-model';
+import { eventually, expectCount, expectText, useWorkbench } from '../support/journey';
+import { otlp } from '../support/traces';
+import type { Workbench } from '../support/workbench';
+
+const GUILTY = 'Gold members can return anything at any time, regardless of the return window.';
+
+function controlsOf({ page }: Workbench) {
+  const dialog = page.locator('.monaco-dialog-box');
+  const toasts = page.locator('.notifications-toasts');
+  return {
+    dialog,
+    toasts,
+    lens: (text: string | RegExp) =>
+      page.locator('.codelens-decoration a:visible', { hasText: text }),
+    problems: page.locator('[id="status.problems"]'),
+    diff: page.locator('.monaco-diff-editor:visible'),
+    press: (name: string) => dialog.or(toasts).getByRole('button', { name, exact: true }).click(),
+  };
+}
+
+test('from the example’s finding to its source, an edit and "fixed"', async () => {
+  const vscode = await useWorkbench();
+  const { page, editor, button } = vscode;
+  const { lens, dialog, toasts, problems, diff, press } = controlsOf(vscode);
+  await vscode.configure({ 'files.autoSave': 'off', 'culprit.replay.baseUrl': '' });
+  await vscode.command('Culprit: Open the Example Trace');
+  await editor.locator('.card', { hasText: 'Good news' }).waitFor();
+  await vscode.command('Culprit: Prove It');
+  await button('Review Plan').click();
+  await button('Start').click();
+  await button(/prompts\.py:\d+/)
+    .first()
+    .click();
+  await expectText(page.locator('.statusbar'), `(${GUILTY.length} selected)`);
+  await lens('Caused the failure in refund.trace.json · proven').waitFor();
+  await vscode.command('View: Close Other Editors in Group');
+
+  await lens('Suggest a fix').click();
+  await press('Start');
+  await expectText(page.getByRole('tab'), 'Suggested fix: it worked');
+  await vscode.screenshot('suggested-fix');
+  await expectCount(page.locator('.tab.dirty'), 0);
+  await page.getByRole('button', { name: 'Apply Suggested Fix' }).click();
+  await lens('Fixed').waitFor();
+  await page.keyboard.press('ControlOrMeta+z');
+  await lens(/proven$/).waitFor();
+  await vscode.command('Notifications: Clear All Notifications');
+
+  await lens(/proven$/).click();
+  await button(/prompts\.py:\d+/)
+    .first()
+    .click();
+  await expectText(page.locator('.statusbar'), `(${GUILTY.length} selected)`);
+  await vscode.command('View: Close Other Editors in Group');
+  await page.keyboard.insertText('Gold members get free wrapping.');
+  await lens('Verify my edit').click();
+  await expectText(dialog, /127\.0\.0\.1.*At most 40 re-runs.*free wrapping/s);
+  await vscode.screenshot('verify-plan');
+  await press('Start');
+  await expectText(toasts, /Fixed\. With the edit: right (\d+) of \1/);
+  await expectText(diff, /approved.*declined/s);
+  await lens('Fixed').waitFor();
+  await vscode.screenshot('verify-fixed');
+
+  await press('Save as Regression Case…');
+  await vscode.picker
+    .locator('input[type=text]')
+    .fill(path.join(vscode.server.workspace, 'gold.case.json'));
+  await page.keyboard.press('Enter');
+  await expectText(toasts, 'culprit verify');
+  const saved = fs.readFileSync(path.join(vscode.server.workspace, 'gold.case.json'), 'utf8');
+  expect(JSON.parse(saved)).toMatchObject({ culprit_case: 1, judge: { badIf: 'approved' } });
+  await vscode.command('View: Close Editor');
+  await page.getByRole('tab', { name: 'prompts.py' }).click();
+  await vscode.command('File: Revert File');
+  await lens(/proven$/).waitFor();
+  const count = async () => Number((await problems.innerText()).match(/\d+/g)?.[1]);
+  await eventually(count).toBeGreaterThan(0);
+  await vscode.command('Notifications: Clear All Notifications');
+});
+
+const RULE = 'Bicycles are never allowed on the ferry.';
+const PROMPT = `You sell ferry tickets. ${RULE} Dogs travel free.`;
+const SOURCE = `PROMPT = (\n    "${PROMPT}"\n)\n`;
+const FERRY = {
+  model: 'purser',
+  messages: [
+    { role: 'system', content: PROMPT },
+    { role: 'user', content: 'May I bring my bicycle on the ferry?' },
+    { role: 'assistant', content: 'Sorry, bicycles are never allowed on the ferry.' },
+  ],
+};
+
+test('a trace as text leads to its prompt, and an edit is verified with no finding', async () => {
+  const vscode = await useWorkbench();
+  const { page, editor, picker, pane } = vscode;
+  const { lens, dialog, toasts, press } = controlsOf(vscode);
+  const model = await startScriptedModel((prompt) =>
+    prompt.includes('never allowed') ? 'Sorry, no.' : 'Yes, wheel it aboard.',
+  );
+  onTestFinished(model.close);
+  await vscode.configure({ 'files.autoSave': 'off', 'culprit.replay.baseUrl': model.url });
+  vscode.write('ferry/east.py', SOURCE);
+  vscode.write('ferry/west.py', SOURCE);
+
+  await vscode.open('ferry.trace.json', FERRY);
+  await editor.locator('.card').first().waitFor();
+  await vscode.command('Culprit: Open as Text');
+  await lens('Localize assistant').waitFor();
+  await vscode.chooseFromMenu(page.locator('.view-line', { hasText: 'Sorry,' }), 'Localize Cause');
+  await expectText(pane('Findings'), 'Guesses, not proof');
+  await vscode.command('Culprit: Open as Text');
+  await lens(/Go to Prompt \(#\d guess\)/).click();
+  await expectText(picker, /Several places match.*east\.py:2.*west\.py:2/s);
+  await vscode.screenshot('trace-as-text');
+  await vscode.pick('east.py');
+  await expectText(page.locator('.statusbar'), `(${RULE.length} selected)`);
+  await vscode.command('View: Close Other Editors in Group');
+
+  await page.keyboard.insertText('Bicycles are never allowed at night.');
+  await lens('Verify my edit against ferry.trace.json').click();
+  await vscode.pick('Give patterns');
+  for (const [question, pattern] of [
+    ['is wrong', 'Sorry'],
+    ['is right', 'Yes'],
+  ] as const) {
+    await expectText(picker, question);
+    await page.keyboard.insertText(pattern);
+    await page.keyboard.press('Enter');
+  }
+  await expectText(dialog, new URL(model.url).host);
+  expect(model.requests).toEqual([]);
+  await press('Start');
+  await expectText(toasts, 'Not fixed');
+  await lens('Not fixed in ferry.trace.json').waitFor();
+  await vscode.screenshot('verify-not-fixed');
+  await lens('Dismiss').click();
+  await expectCount(lens('ferry.trace.json'), 0);
+  await vscode.command('File: Revert File');
+  await vscode.command('Notifications: Clear All Notifications');
+});
+
+test('an export is known by its spans, and text from elsewhere has no source', async () => {
+  const vscode = await useWorkbench();
+  const { lens, toasts } = controlsOf(vscode);
+  const step = {
+    name: 'forecast',
+    kind: 'LLM',
+    at: [0, 9] as [number, number],
+    output: 'Hail.',
+  } as const;
+  const input = 'Will it hail over the orchard tonight?';
+  await vscode.open(
+    'export.json',
+    otlp([
+      { ...step, id: 'first', input: 'Hello.' },
+      { ...step, id: 'second', name: 'recheck', run: 2, input },
+    ]),
+  );
+  await lens('Localize forecast').waitFor();
+  await vscode.page.keyboard.press('ControlOrMeta+f');
+  await vscode.page.keyboard.insertText('recheck');
+  await lens('Localize recheck').click();
+  await expectText(vscode.pane('Findings'), 'orchard');
+  await vscode.command('Culprit: Open as Text');
+  await lens(/Go to Source/).click();
+  await expectText(toasts, 'This text is not in the workspace');
+  await vscode.command('Notifications: Clear All Notifications');
+});
