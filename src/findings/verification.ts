@@ -19,6 +19,8 @@ export interface VerifiedEdit {
   file: string;
   line: number;
   end_line: number;
+  column?: number;
+  end_column?: number;
   before: string;
   after: string;
 }

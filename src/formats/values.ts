@@ -49,17 +49,6 @@ export function without(object: JsonObject, keys: readonly string[] = []): JsonO
   );
 }
 
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key) {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Gives `target` every field that it lacks and `source` has. */
 export function fillIn<Target extends object>(target: Target, source: Partial<Target>): Target {
   for (const key in source) {

@@ -6,17 +6,8 @@ import { readSettings } from '../messages/request';
 import { readUsage } from '../messages/usage';
 import { scoreOf } from '../scores';
 import { timeOf } from '../time';
-import {
-  at,
-  groupBy,
-  idOf,
-  nonEmpty,
-  objectOf,
-  objectsOf,
-  stringOf,
-  type Value,
-  without,
-} from '../values';
+import { groupBy } from '../../trace/lookup';
+import { at, idOf, nonEmpty, objectOf, objectsOf, stringOf, type Value, without } from '../values';
 import { graphStepOf } from '../vocabularies/general';
 import { platformKind } from '../vocabularies/platforms';
 

@@ -3,7 +3,8 @@ import { isObject, type JsonObject } from '../../trace/json';
 import type { Container, DraftRun, Reading } from '../draft';
 import { scoreOf } from '../scores';
 import { decode, decodeObject } from '../text/json';
-import { at, groupBy, idOf, objectOf, objectsOf, stringOf } from '../values';
+import { groupBy } from '../../trace/lookup';
+import { at, idOf, objectOf, objectsOf, stringOf } from '../values';
 import { draftOf } from '../vocabularies';
 import { flatSpan } from './flat-spans';
 

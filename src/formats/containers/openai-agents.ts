@@ -5,7 +5,8 @@ import { readParameters } from '../messages/parameters';
 import { readBody } from '../messages/request';
 import { readUsage } from '../messages/usage';
 import { timeOf } from '../time';
-import { at, groupBy, idOf, objectOf, stringOf, type Value, without } from '../values';
+import { groupBy } from '../../trace/lookup';
+import { at, idOf, objectOf, stringOf, type Value, without } from '../values';
 
 export const openAiAgents: Container = {
   name: 'openai-agents',

@@ -4,7 +4,8 @@ import type { SpanKind } from '../../trace/model';
 import type { Container, Draft } from '../draft';
 import { readUsage, tokensOf } from '../messages/usage';
 import { timeOf } from '../time';
-import { at, groupBy, idOf, objectOf, stringOf, without } from '../values';
+import { groupBy } from '../../trace/lookup';
+import { at, idOf, objectOf, stringOf, without } from '../values';
 
 const KINDS = new Map<string, SpanKind>([
   ['llm', 'llm'],

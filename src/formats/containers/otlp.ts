@@ -2,7 +2,8 @@
 import type { JsonObject } from '../../trace/json';
 import type { Container } from '../draft';
 import { timeFromNanos } from '../time';
-import { field, groupBy, idOf, numberOf, objectsOf, stringOf } from '../values';
+import { groupBy } from '../../trace/lookup';
+import { field, idOf, numberOf, objectsOf, stringOf } from '../values';
 import { runsOf } from '../vocabularies';
 import type { RawSpan, SpanEvent } from '../vocabularies/vocabulary';
 import {

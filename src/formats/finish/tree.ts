@@ -1,6 +1,7 @@
 // Ids, parents and order. None of them depends on where a span stands in the file.
 import type { Draft, DraftRun } from '../draft';
-import { fillIn, groupBy } from '../values';
+import { groupBy } from '../../trace/lookup';
+import { fillIn } from '../values';
 
 export interface Tree {
   /** In execution order, parents before their children. */
