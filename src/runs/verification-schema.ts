@@ -22,6 +22,8 @@ export const verificationSchema: v.GenericSchema<unknown, Verification> = v.obje
       file: v.string(),
       line: count,
       end_line: count,
+      column: v.optional(count),
+      end_column: v.optional(count),
       before: v.string(),
       after: v.string(),
     }),
