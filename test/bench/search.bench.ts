@@ -2,7 +2,7 @@
 // tells it nothing. This measures the method, and says nothing about any real model.
 import { huntPlanted, type Planting } from '../support/planted-hunt';
 
-const TRIALS = Number(process.env.TRIALS ?? 200);
+const TRIALS = Number(process.env.TRIALS ?? 100);
 const SIZES = [8, 32, 128, 512, 2048];
 const SAMPLES = 3;
 
