@@ -6,6 +6,7 @@ import { FINDERS, type LocalizeReport, type RerunRecord } from '../findings/loca
 import type { LocalizeEvent, ProofPlan } from '../library/localize-options';
 import type { RunSummary as PastRun } from '../library/runs';
 import type { Attempt } from '../library/try-change';
+import { PIECE_KINDS } from '../trace/piece';
 import { type Diagnosed, diagnosisSettingsSchema, type FormStart } from './diagnosis-settings';
 import type { Outline, Packed, PieceRow, SearchHits, SpanDetail } from './views';
 
@@ -64,15 +65,7 @@ const handChange = {
 };
 
 const piece = v.object({
-  kind: v.picklist([
-    'instruction',
-    'user',
-    'memory',
-    'tool_result',
-    'document',
-    'tool_schema',
-    'arg',
-  ]),
+  kind: v.picklist(PIECE_KINDS),
   span_id: text,
   text,
   source_id: maybeText,

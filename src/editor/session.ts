@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { type HostMessage, type Notice, webviewMessageSchema } from './protocol';
 import { serveRequests } from './requests';
 import type { Services, Session } from './services';
+import { subjectOf } from './source/subject';
 import { startTraceWorker } from './worker/client';
 
 /** An agent that is still running writes its trace in bursts. */
@@ -11,7 +12,7 @@ const REFRESH_DELAY_MS = 300;
 
 /** Connects one webview to the worker that holds its file, until the tab closes. */
 export function openSession(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel): void {
-  const workspace = services.example.folderOf(uri) ?? workspaceOf(uri);
+  const workspace = vscode.Uri.file(subjectOf(services, { traceFile: uri.fsPath }).workspace);
   const script = services.context.asAbsolutePath(path.join('dist', 'trace-worker.js'));
   const worker = startTraceWorker(script, uri.fsPath, workspace.fsPath);
   const { webview } = panel;
@@ -51,11 +52,6 @@ export function openSession(services: Services, uri: vscode.Uri, panel: vscode.W
     // A proof first ends its processes and saves its report.
     void requests.cancelAll().then(() => worker.stop());
   });
-}
-
-function workspaceOf(uri: vscode.Uri): vscode.Uri {
-  const folder = vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0];
-  return folder?.uri ?? vscode.Uri.joinPath(uri, '..');
 }
 
 function watchFile(uri: vscode.Uri, onChange: () => void): vscode.Disposable {

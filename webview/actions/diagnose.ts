@@ -4,6 +4,7 @@ import type {
   DiagnosisSettings,
   Quote,
 } from '../../src/editor/protocol';
+import { draftOf } from '../diagnosis/settings';
 import { inListOrder } from '../diagnosis/standing';
 import { editDraft } from '../findings/use-draft';
 import { NO_FINDINGS, type Stage } from '../state';
@@ -55,7 +56,8 @@ export async function openDiagnosisForm(): Promise<void> {
   if (current().trace !== trace) return;
   editDraft({
     rubric: draft.rubric || (start.rubric ?? ''),
-    score: String(settings?.score ?? start.score ?? ''),
+    score: String(start.score ?? ''),
+    ...(settings && draftOf(settings)),
   });
   update({ stage: { name: 'rubric' }, recordedScore: start.score, ...opening('findings') });
 }

@@ -94,7 +94,7 @@ function Stretch({
     if (pointer) revealInPane(mark.current);
   }, [pointer]);
   const content = cutAtQuotes(text, offset, ranges).map((part, index) =>
-    part.quotes.length === 0 ? (
+    part.quotes.length === 0 || part.text.trim() === '' ? (
       withMatches(part.text, query)
     ) : (
       <Quoted key={index} quotes={part.quotes}>

@@ -88,15 +88,15 @@ function Grounds({ culprit }: { culprit: Culprit }) {
           {quoted(quote.text, MAX_QUOTE)}
         </button>
       ))}
-      <dl className="facts-table opinions">
-        {opinions.flatMap(({ method, confidence, reasoning }) => [
-          <dt key={method}>
+      {opinions.map(({ method, confidence, reasoning }) => (
+        <p key={method} className="opinion">
+          <b className="muted">
             {method} {confidence.toFixed(2)}
-          </dt>,
-          <dd key={`${method} reasoning`}>{reasoning}</dd>,
-        ])}
-      </dl>
-      <div className="row wrap">
+          </b>{' '}
+          {reasoning}
+        </p>
+      ))}
+      <div className="row wrap actions">
         <Button
           icon="go-to-file"
           primary={culprit.verdict === 'proven'}

@@ -4,7 +4,7 @@ import { Button, Dropdown, TextArea, TextField } from '../controls';
 import type { Draft } from '../findings/draft';
 import { CodeField, TrustNote } from '../findings/rerunner-fields';
 import { useDraft } from '../findings/use-draft';
-import { attempt, current } from '../store';
+import { attempt, current, useStore } from '../store';
 import { canAblate, settingsFrom } from './settings';
 
 const METHODS: [Draft['method'], string][] = [
@@ -25,6 +25,7 @@ const review = () => reviewDiagnosis(settingsFrom(current().draft, current().rec
 export function DiagnosisForm() {
   const field = useDraft();
   const { value: ablateWith } = field('ablateWith');
+  const isScored = useStore(({ recordedScore }) => recordedScore !== undefined);
   const mayAblate = canAblate(field('method').value);
   return (
     <div className="stack form">
@@ -35,7 +36,11 @@ export function DiagnosisForm() {
         {...field('rubric')}
       />
       <div className="score-fields">
-        <TextField label="Score of this run" placeholder="Ask the judge" {...field('score')} />
+        <TextField
+          label="Score of this run"
+          placeholder={isScored ? 'As recorded' : 'Ask the judge'}
+          {...field('score')}
+        />
         <TextField label="Worst" {...field('lowest')} />
         <TextField label="Best" {...field('highest')} />
       </div>

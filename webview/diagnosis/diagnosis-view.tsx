@@ -18,7 +18,7 @@ export function DiagnosisView({ diagnosis }: { diagnosis: Diagnosis }) {
       {proven.length > 0 && <CulpritList culprits={proven} firstRank={1} />}
       {proven.length > 0 && guessed.length > 0 && <h4>Guesses</h4>}
       {guessed.length > 0 && <CulpritList culprits={guessed} firstRank={proven.length + 1} />}
-      {needed.length > 0 && <h4>Needed by the run, which shows no fault</h4>}
+      {needed.length > 0 && <h4>Needed, not shown to be at fault</h4>}
       {needed.length > 0 && <CulpritList culprits={needed} />}
       {warnings.map((warning) => (
         <Note key={warning} kind="warning">
@@ -57,7 +57,7 @@ function Headline({ diagnosis, isProven }: { diagnosis: Diagnosis; isProven: boo
       </Banner>
     );
   }
-  if (isProven) return <h4>Proven by re-running</h4>;
+  if (isProven) return null;
   const title = inListOrder(culprits).length > 0 ? 'Guesses, not proof' : 'No span was blamed';
   if (method !== 'signals') return <Banner title={title} text={summary} />;
   return (

@@ -19,7 +19,23 @@ function rerunnerFrom(draft: Draft): DiagnosisSettings['rerunner'] {
   throw new Error('Ablation re-runs your agent. Give its command, or a runner file.');
 }
 
-/** A score that the trace records is left to the library, so that the report says where it is from. */
+/** The form as it would have been filled in for these settings. */
+export function draftOf(settings: DiagnosisSettings): Partial<Draft> {
+  const { method, rubric, score, scoreRange, rerunner, ablationBudget } = settings;
+  return {
+    ...(method !== 'signals' && { method }),
+    ...(rubric !== undefined && { rubric }),
+    ...(score !== undefined && { score: String(score) }),
+    lowest: String(scoreRange[0]),
+    highest: String(scoreRange[1]),
+    ablateWith: rerunner?.type ?? 'nothing',
+    ...(rerunner?.type === 'agent' && { command: rerunner.command }),
+    ...(rerunner?.type === 'runner' && { runnerFile: rerunner.file }),
+    mostSpans: String(ablationBudget ?? ''),
+  };
+}
+
+/** The trace's own score is left out, so that the report says where it is from. */
 export function settingsFrom(draft: Draft, recordedScore?: number): DiagnosisSettings {
   const { method } = draft;
   const lowest = numberFrom(draft.lowest, 'The worst score');
@@ -27,7 +43,9 @@ export function settingsFrom(draft: Draft, recordedScore?: number): DiagnosisSet
   if (lowest >= highest) throw new Error('The best score must be above the worst.');
   const score = given(draft.score) ? numberFrom(draft.score, 'The score') : undefined;
   if (score !== undefined && (score < lowest || score > highest)) {
-    throw new Error(`The score must be from ${lowest} to ${highest}.`);
+    throw new Error(
+      `The score must be from ${lowest} to ${highest}. Change it, or the worst and best.`,
+    );
   }
   const rerunner = rerunnerFrom(draft);
   const rubric = given(draft.rubric);

@@ -23,7 +23,8 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
   const pronoun = distinct.length > 1 ? 'them' : 'it';
   const point = (piece: string) =>
     showPiece(cause.at, { piece, path: pointerAtCause(cause, report)?.path ?? [] });
-  const openSource = () => ask('openSource', { span: cause.at, piece: pieces[0] });
+  const openSource = () =>
+    ask('openSource', { span: cause.at, piece: pieces[0], fixType: cause.fix_type });
   return (
     <article className={`cause ${standing} stack`}>
       <div className="row">
@@ -56,10 +57,21 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
           {unchanged} {pronoun}: <TallyLine outcomes={outcomes} tally={evidence.unchanged} />
         </span>
       </div>
+      <p className="muted scope">
+        {joined([
+          [...new Set(pieces.map(({ label }) => label))].join(', '),
+          cause.reach === 'run'
+            ? 'whole run repeated'
+            : cause.judged_on === 'choice'
+              ? `${callName} replayed`
+              : 'this call replayed',
+          cause.consequence_of !== undefined && `follows from finding ${cause.consequence_of + 1}`,
+        ])}
+      </p>
       {cause.fidelity === 'approximate' && (
         <Note kind="warning">Confirmed on an approximation. {cause.approximations.join(' ')}</Note>
       )}
-      <div className="row wrap">
+      <div className="row wrap actions">
         <Button
           primary={Boolean(location)}
           icon="go-to-file"
@@ -70,18 +82,6 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
         </Button>
         <FollowUp what="verify" run={report.run_id} />
         <FollowUp what="suggest" run={report.run_id} />
-        <span className="muted">
-          {joined([
-            [...new Set(pieces.map(({ label }) => label))].join(', '),
-            cause.reach === 'run'
-              ? 'whole run repeated'
-              : cause.judged_on === 'choice'
-                ? `${callName} replayed`
-                : 'this call replayed',
-            cause.consequence_of !== undefined &&
-              `follows from finding ${cause.consequence_of + 1}`,
-          ])}
-        </span>
       </div>
       <Disclosure title={`Output ${changed.toLowerCase()} ${pronoun}`}>
         <p className="text">{cause.example_output}</p>

@@ -3,12 +3,10 @@ import { ask, attempt } from '../store';
 
 const FOLLOW_UPS = {
   verify: {
-    icon: 'beaker',
     label: 'Verify my edit',
     title: 'Re-run the failure with your source as it is now',
   },
   suggest: {
-    icon: 'lightbulb',
     label: 'Suggest a fix',
     title: 'Have a model propose an edit, and test it',
   },
@@ -16,9 +14,9 @@ const FOLLOW_UPS = {
 
 export function FollowUp({ what, run }: { what: keyof typeof FOLLOW_UPS; run?: string }) {
   if (run === undefined) return null;
-  const { label, ...look } = FOLLOW_UPS[what];
+  const { label, title } = FOLLOW_UPS[what];
   return (
-    <Button {...look} onClick={() => attempt(() => ask('followUp', { what, run }))}>
+    <Button title={title} onClick={() => attempt(() => ask('followUp', { what, run }))}>
       {label}
     </Button>
   );

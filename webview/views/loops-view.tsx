@@ -5,6 +5,7 @@ import { Link } from '../parts';
 import { update, useStore } from '../store';
 import { moveSelection, SpanButton, SpanIcon, SpanTags } from './span-button';
 import { SpanCard } from './span-card';
+import { useAllMarks } from './use-marks';
 import { useShown } from './use-tree';
 
 type Frame = Outline['frames'][number];
@@ -25,6 +26,12 @@ export function LoopsView({ outline }: { outline: Outline }) {
         ran: frame.ran.filter(isStep),
       }));
   }, [outline, isShown]);
+  const marks = useAllMarks();
+  // A step that no call is known to have read or run may still be blamed.
+  const strays = useMemo(() => {
+    const inTurns = new Set(frames.flatMap(membersOf));
+    return [...marks].flatMap(([id, { isMinor }]) => (isMinor || inTurns.has(id) ? [] : [id]));
+  }, [frames, marks]);
   const home = frames.findIndex((frame) => membersOf(frame).includes(selected));
   const [paged, setPaged] = useState({ selected, start: 0, isByHand: false });
   const wasPaged = paged.isByHand && paged.selected === selected;
@@ -54,8 +61,11 @@ export function LoopsView({ outline }: { outline: Outline }) {
       className="loops scroll"
       role="presentation"
       ref={list}
-      onKeyDown={(event) => moveSelection(event, [...new Set(frames.flatMap(membersOf))])}
+      onKeyDown={(event) =>
+        moveSelection(event, [...new Set([...strays, ...frames.flatMap(membersOf)])])
+      }
     >
+      <Steps verb="Other" ids={strays} />
       {start > 0 && <Link onClick={() => turnPage(-PAGE)}>{counted(start, 'earlier turn')}</Link>}
       {page.map((frame) => (
         <Turn key={frame.call} frame={frame} />

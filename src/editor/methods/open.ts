@@ -1,8 +1,6 @@
 import * as vscode from 'vscode';
 import { CulpritError } from '../../errors';
-import type { SourceLocation } from '../../findings/finding';
-import { literal } from '../labels';
-import { showLocation } from '../source/show-location';
+import { goToSource } from '../source/go-to-source';
 import { type Handler, inWorker } from './call';
 
 export const outline: Handler<'outline'> = (params, call) => {
@@ -25,20 +23,9 @@ export const openRaw: Handler<'openRaw'> = async (params, call) => {
   return null;
 };
 
-export const openSource: Handler<'openSource'> = async (params, call) => {
-  const found = await inWorker(call, 'locate', params);
-  const [best] = found.locations;
-  if (!best) throw new CulpritError('usage', found.note ?? 'Its source is not in the workspace.');
-  const location = found.ambiguous ? await pickLocation(found.locations) : best;
-  if (location) await showLocation(call.session.workspace, location);
-  if (location && found.note) vscode.window.setStatusBarMessage(literal(found.note), 8000);
+export const openSource: Handler<'openSource'> = async (params, { services, session }) => {
+  const { trace, span, piece, fixType } = params;
+  const run = { traceFile: session.uri.fsPath, traceId: trace };
+  await goToSource(services, run, piece ? { piece, fixType } : { span, fixType });
   return null;
 };
-
-async function pickLocation(locations: SourceLocation[]) {
-  const picks = locations.map((place) => ({
-    place,
-    label: literal(`${place.file}:${place.line}`),
-  }));
-  return (await vscode.window.showQuickPick(picks, { title: 'Several places match' }))?.place;
-}

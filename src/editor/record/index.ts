@@ -36,15 +36,17 @@ export async function recordRun(services: Services): Promise<void> {
   beingWritten.add(output);
   try {
     const report = await run(services, recording, { output, terminal, stop });
-    terminal.remark(summaryOf(report));
-    const warnings = stop.signal.aborted ? [] : report.warnings;
-    if (warnings.length > 0) void explain(summaryOf(report), warnings.join('\n'));
+    terminal.remark([...report.warnings, summaryOf(report)].join('\n'));
+    if (report.warnings.length > 0 && !stop.signal.aborted) {
+      const message = `${summaryOf(report)} Something failed on the way: the terminal says what.`;
+      void vscode.window.showWarningMessage(message);
+    }
   } catch (error) {
     if (stop.signal.aborted) return terminal.remark('Stopped before any model call.');
     if (!(error instanceof CulpritError)) throw error;
     terminal.remark(error.message);
     services.log.warn(error.message);
-    void explain('The run was not recorded.', error.message);
+    void explain(error.message);
   } finally {
     beingWritten.delete(output);
     spentTerminals.push(terminal);
@@ -118,9 +120,14 @@ const summaryOf = ({ file, model_calls, tool_calls }: RecordReport) =>
   `in ${path.basename(file)}.`;
 
 /** A dialog, because a notification would turn links in a server's words into live ones. */
-async function explain(message: string, detail: string): Promise<void> {
-  const options = { modal: true, detail };
-  if (await vscode.window.showWarningMessage(message, options, 'Choose Model')) {
-    await vscode.commands.executeCommand('culprit.chooseModel');
-  }
+async function explain(detail: string): Promise<void> {
+  const choose = { title: 'Choose Model' };
+  const buttons = [{ title: 'Close', isCloseAffordance: true }, choose];
+  const message = 'The run was not recorded.';
+  const answer = await vscode.window.showWarningMessage(
+    message,
+    { modal: true, detail },
+    ...buttons,
+  );
+  if (answer === choose) await vscode.commands.executeCommand('culprit.chooseModel');
 }

@@ -2,7 +2,6 @@
 import type { LocalizeReport } from '../../findings/localize-report';
 import type { RankOptions } from '../../library/localize-options';
 import type { OpenedTrace } from '../../library/open';
-import type { SourceResult } from '../../library/source';
 import type { ChatModel, CompletionOptions, Endpoint } from '../../model/port';
 import type { ModelRequest } from '../../trace/conversation';
 import type { TraceFile } from '../../trace/model';
@@ -30,7 +29,6 @@ export interface Jobs extends Forwarded {
     result: string;
     progress: never;
   };
-  locate: { params: Params<'openSource'>; result: SourceResult; progress: never };
   wholeSpan: { params: Params<'raw'>; result: string; progress: never };
 }
 

@@ -75,7 +75,7 @@ test('from a trace file to a proven cause, its source line, and back', async () 
   const line = source.split('\n').findIndex((text) => text.includes(GUILTY)) + 1;
   await button(`prompts.py:${line}`).click();
   await expectText(page.locator('.statusbar'), `Ln ${line},`);
-  const lens = page.locator('.codelens-decoration a:visible', { hasText: 'Proven cause' });
+  const lens = page.locator('.codelens-decoration a:visible', { hasText: 'Caused the failure' });
   await expectText(lens, 'refund.trace.json');
   await vscode.screenshot('source-line');
 

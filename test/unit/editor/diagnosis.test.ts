@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { savedRun } from '../../../src/library/runs';
 import { cutAtQuotes, quotedRanges } from '../../../webview/diagnosis/quotes';
-import { settingsFrom } from '../../../webview/diagnosis/settings';
+import { draftOf, settingsFrom } from '../../../webview/diagnosis/settings';
 import { marksOfDiagnosis } from '../../../webview/diagnosis/standing';
 import { EMPTY_DRAFT } from '../../../webview/findings/draft';
 import { blame, project, RUBRIC, scriptedAnalyst } from '../diagnose/support';
@@ -58,6 +58,8 @@ test('the form leaves a recorded score to the trace, and runs nothing for the cr
   expect(
     settingsFrom({ ...draft, ablateWith: 'runner', method: 'critic' }).rerunner,
   ).toBeUndefined();
+  const full = settingsFrom({ ...draft, ablateWith: 'runner', highest: '5', mostSpans: '2' });
+  expect(settingsFrom({ ...EMPTY_DRAFT, ...draftOf(full) })).toEqual(full);
   expect(() => settingsFrom({ ...draft, method: 'ablation' })).toThrow('Give its command');
   expect(() => settingsFrom({ ...draft, score: 'low' })).toThrow('must be a number');
 });

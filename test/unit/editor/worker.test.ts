@@ -46,6 +46,28 @@ test('a judge that lives in the extension host is reached from the worker', asyn
   expect(JSON.stringify(replayed.requests)).not.toContain('new_output');
 });
 
+test('a diagnosis that failed comes back as one to resume', async () => {
+  const refusing = await startScriptedModel(() => ({ status: 401, body: {} }));
+  onTestFinished(refusing.close);
+  const { worker } = open(bakery());
+  const settings = { method: 'critic', rubric: 'Is right.', score: 0, scoreRange: [0, 1] } as const;
+  const models = { analysis: { baseUrl: refusing.url } };
+  await expect(worker.run('diagnose', { settings }, { signal, models })).rejects.toThrow('critic');
+  const [{ id }] = await worker.run('pastRuns', {}, { signal });
+  expect(await worker.run('savedDiagnosis', { id }, { signal })).toMatchObject({
+    diagnosis: { cancelled: true, summary: expect.stringContaining('stopped before its end') },
+    settings,
+  });
+});
+
+test('signals save nothing, and the form starts from a score on any scale', async () => {
+  const { worker, file } = open({ reward: 3, task_id: 1, traj: bakery().messages });
+  const { diagnosis } = await worker.run('knownDiagnosis', {}, { signal });
+  expect(diagnosis).toMatchObject({ method: 'signals', mode: 'correlational' });
+  expect(fs.readdirSync(path.dirname(file))).toEqual(['run.trace.json']);
+  expect(await worker.run('formStart', {}, { signal })).toMatchObject({ score: 3 });
+});
+
 test('a call shows what is new in it, and which step produced that', async () => {
   const { worker, outline } = open(stocktake(3));
   const [tool, answer] = (await outline()).spans.slice(-2);

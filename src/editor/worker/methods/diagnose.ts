@@ -12,9 +12,15 @@ export const knownDiagnosis: JobHandler<'knownDiagnosis'> = (_, { opened, option
 export const savedDiagnosis: JobHandler<'savedDiagnosis'> = ({ id }, { opened, options }) =>
   diagnosisWithId(id, opened, options);
 
+const ANY_SCORE = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER] as const;
+
+/** A score beyond 0 to 1 is offered too, and the form then asks for its range. */
 export const formStart: JobHandler<'formStart'> = (_, { opened }) => {
   const { rubric, score } = library.standardFor(opened.trace);
-  return { rubric, score };
+  return {
+    rubric,
+    score: score ?? library.standardFor(opened.trace, { scoreRange: ANY_SCORE }).score,
+  };
 };
 
 export const planDiagnosis: JobHandler<'planDiagnosis'> = ({ settings }, { opened, options }) =>

@@ -4,7 +4,7 @@ import { diagnose, formStart, knownDiagnosis, planDiagnosis, savedDiagnosis } fr
 import { markdown } from './markdown';
 import { pastRuns, plan, prove, rank, savedRun, tryChange } from './investigate';
 import { outline } from './outline';
-import { locate, pieces } from './pieces';
+import { pieces } from './pieces';
 import { raw, wholeSpan } from './raw';
 import { search } from './search';
 
@@ -14,7 +14,6 @@ export const JOB_HANDLERS: { [Name in keyof Jobs]: JobHandler<Name> } = {
   raw,
   wholeSpan,
   pieces,
-  locate,
   search,
   rank,
   plan,

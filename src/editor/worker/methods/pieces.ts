@@ -1,4 +1,3 @@
-import { findSource } from '../../../library/source';
 import { allPieces, leavesOf } from '../../../trace/piece';
 import { piecesOf } from '../../../trace/pieces';
 import type { PieceRow } from '../../views';
@@ -16,6 +15,3 @@ export const pieces: JobHandler<'pieces'> = ({ span }, { opened: { trace } }) =>
     return { id, kind, label, text, depth, from, to: from + leavesOf([piece]).length };
   });
 };
-
-export const locate: JobHandler<'locate'> = ({ span, piece, fixType }, { opened, options }) =>
-  findSource(opened, piece ? { piece } : { span, fixType }, options);
