@@ -17,7 +17,7 @@ export interface Experiment extends Pick<RerunOptions, 'liveFrom' | 'firstReplyO
   change: Change;
   /** Set when the run counts even if the Change finds nothing to change. */
   mayMatchNothing?: boolean;
-  judge(rerun: Rerun): Promise<(Judgement & { newChoice?: boolean }) | undefined>;
+  judge: (rerun: Rerun) => Promise<(Judgement & { newChoice?: boolean }) | undefined>;
 }
 
 /** Unwinds a finder when no further re-run may be made. */
