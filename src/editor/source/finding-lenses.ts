@@ -54,7 +54,7 @@ function lensesIn(document: vscode.TextDocument, watch: Watch, blamed: Finding[]
   ]);
   for (const line of editedLines) {
     const own = rows.get(line);
-    rows.set(line, [...(own ?? []), ...editButtons(status, own ? undefined : traceFile)]);
+    rows.set(line, [...editButtons(status, own ? undefined : traceFile), ...(own ?? [])]);
   }
   const isUnedited = editedLines.size + status.edits.length === 0;
   const suggest: Button[] = isUnedited ? [['$(sparkle) Suggest a fix', 'suggestFix']] : [];

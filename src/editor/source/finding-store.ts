@@ -5,12 +5,12 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import type { LocalizeReport } from '../../findings/localize-report';
 import type { VerifiedEdit } from '../../findings/verification';
-import type { SourceQuery } from '../../library/source';
-import { anchorAt } from './anchor';
+import type { SourceMatch, SourceQuery } from '../../library/source';
+import { findingOf } from './blamed-line';
 import { createWatches, type Watch } from './watches';
 import { createSourceWorker } from './worker/client';
-import type { Blame, Subject } from './worker/jobs';
-import { createChangeLog, textOf, unsavedTexts } from './workspace-files';
+import type { Subject } from './worker/jobs';
+import { createChangeLog, unsavedTexts } from './workspace-files';
 
 export type FindingStore = ReturnType<typeof createFindingStore>;
 
@@ -67,7 +67,7 @@ export function createFindingStore(context: vscode.ExtensionContext, log: vscode
       const known = watches.of(subject.traceFile, subject.traceId);
       const current = known && (await statusOf(known)) ? known : undefined;
       if (current && (current.runId !== undefined || at === undefined)) return current;
-      const added = { ...current, ...(await remember(subject, { at })) };
+      const added = Object.assign(current ?? {}, await remember(subject, { at }));
       watches.put(added);
       return added;
     });
@@ -88,8 +88,27 @@ export function createFindingStore(context: vscode.ExtensionContext, log: vscode
       return added;
     });
 
+  /** The user has said which of several places is the real one, so the watch moves there. */
+  async function prefer(watched: Watch, chosen: SourceMatch, places: SourceMatch[]) {
+    const { traceFile, traceId, workspace, baseline } = watched;
+    const inWorkspace = (file: string) => path.join(workspace, file);
+    const passedOver = places.map(({ file }) => file).filter((file) => file !== chosen.file);
+    const params = { traceFile, traceId, workspace, baseline, chosen: chosen.file, passedOver };
+    const files = await worker.run('prefer', params);
+    const findings = watched.findings.map(async (finding) => {
+      if (!passedOver.some((file) => inWorkspace(file) === finding.file)) return finding;
+      const [moved] = await findingOf({ ...finding, text: '', location: chosen }, watched);
+      return moved?.anchor.text === finding.anchor.text ? moved : finding;
+    });
+    watches.update(watched, {
+      files: files.map(inWorkspace),
+      findings: await Promise.all(findings),
+    });
+  }
+
   return {
     worker,
+    prefer: (...choice: Parameters<typeof prefer>) => inTurn(() => prefer(...choice)),
     watches,
     watch,
     watchProof,
@@ -108,19 +127,4 @@ export function createFindingStore(context: vscode.ExtensionContext, log: vscode
         worker.run('locate', { ...subject, query }, { changedFiles, buffers: unsavedTexts() }),
       ),
   };
-}
-
-async function findingOf({ location, text, ...standing }: Blame, { workspace }: Subject) {
-  const { line, column, end_line, end_column } = location;
-  const file = path.join(workspace, location.file);
-  const source = await textOf(file);
-  if (source === undefined) return [];
-  const offsetOf = (row: number, place = 1) =>
-    source.split('\n', row - 1).reduce((sum, { length }) => sum + length + 1, place - 1);
-  const start = Math.min(offsetOf(line, column), source.length);
-  const anchor =
-    end_line === undefined
-      ? anchorAt(source, start, start, text)
-      : anchorAt(source, start, offsetOf(end_line, end_column));
-  return [{ file, anchor, ...standing }];
 }

@@ -20,10 +20,13 @@ export async function goToSource(services: Services, run: TraceRun, query: Sourc
   );
   const [best] = locations;
   if (!best) throw new CulpritError('usage', note ?? 'Its source is not in the workspace.');
-  // An edit is likely to follow.
-  findings.watch(subject, 'span' in query ? query.span : undefined).catch(() => undefined);
   const location = ambiguous ? await pickLocation(subject.workspace, locations) : best;
   if (!location) return;
+  // An edit is likely to follow. A failure to watch for it is logged, and hinders no jump.
+  findings
+    .watch(subject, 'span' in query ? query.span : undefined)
+    .then((watch) => (ambiguous ? findings.prefer(watch, location, locations) : undefined))
+    .catch(() => undefined);
   await showLocation(vscode.Uri.file(subject.workspace), location);
   if (note) vscode.window.setStatusBarMessage(literal(note), NOTE_MS);
 }

@@ -38,17 +38,21 @@ export function trackOpenedTraces(services: Services) {
     unwatched.add(fsPath);
   }
 
-  /** The workspace is read only once the user turns from a trace to some other file. */
+  /** The workspace is read only once the user turns from a trace to one of its files. */
   function watchOnTurning() {
     noteSessions();
     const uri = vscode.window.activeTextEditor?.document.uri;
     if (uri?.scheme !== 'file' || reports.has(uri.fsPath)) return;
+    const folder = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
     for (const traceFile of unwatched) {
       const report = reports.get(traceFile);
       const subject = subjectOf(services, { traceFile, traceId: report?.trace_id });
+      // With no folder open, a trace's own may be a whole home folder, which is not read unasked.
+      const isExample = services.example.folderOf(vscode.Uri.file(traceFile)) !== undefined;
+      if (subject.workspace !== folder && !isExample) continue;
+      unwatched.delete(traceFile);
       services.findings.watch(subject, report?.trigger.span_id).catch(() => undefined);
     }
-    unwatched.clear();
   }
 
   const { tabGroups } = vscode.window;

@@ -19,9 +19,9 @@ export function previewOf(name: string, text: string): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query: String(lastId) });
 }
 
-/** Beside the source, which keeps the focus. */
-export async function showDiff(old: vscode.Uri, now: vscode.Uri, title: string): Promise<void> {
-  const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false };
+/** Beside the source, which keeps the focus. The next one takes its place. */
+export async function showBeside(old: vscode.Uri, now: vscode.Uri, title: string): Promise<void> {
+  const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: true };
   await vscode.commands.executeCommand('vscode.diff', old, now, title, options);
 }
 

@@ -6,7 +6,7 @@ import { groupBy } from '../../trace/lookup';
 import { excerpt } from '../../trace/words';
 import type { Services } from '../services';
 import { approve, prepare, withRerunProgress } from './experiment';
-import { closeDiff, previewOf, showDiff, whenAccepted } from './previews';
+import { closeDiff, previewOf, showBeside, whenAccepted } from './previews';
 import { rangeOf } from './show-location';
 import { keepVerdict } from './verify-edit';
 import type { Watch } from './watches';
@@ -54,7 +54,10 @@ async function offerEdit(workspace: string, suggestion: Suggestion): Promise<boo
     }),
   );
   for (const { document, preview } of files) {
-    await showDiff(document.uri, preview, `Suggested fix: ${outcomeOf(suggestion)}`);
+    const title = `Suggested fix: ${outcomeOf(suggestion)}`;
+    await vscode.commands.executeCommand('vscode.diff', document.uri, preview, title, {
+      preview: false,
+    });
   }
   const message = `${verdictMessage(verification)} The model's reason: ${excerpt(reason, 200)}`;
   const apply = verification.fixed ? 'Apply' : 'Apply Anyway';
@@ -75,7 +78,10 @@ async function offerEdit(workspace: string, suggestion: Suggestion): Promise<boo
       throw new CulpritError('usage', 'The source has changed since. Nothing was written.');
     }
     for (const edit of own) change.replace(document.uri, rangeOf(edit), edit.new_text);
-    await vscode.window.showTextDocument(current, { selection: own[0] && rangeOf(own[0]) });
+    await vscode.window.showTextDocument(current, {
+      selection: own[0] && rangeOf(own[0]),
+      preview: false,
+    });
   }
   return vscode.workspace.applyEdit(change);
 }
@@ -96,7 +102,7 @@ async function offerWording(suggestion: Suggestion): Promise<void> {
   const { wording, verification } = suggestion;
   const side = (which: 'before' | 'after') =>
     previewOf(`${which}.md`, wording.map((one) => one[which]).join('\n\n'));
-  await showDiff(side('before'), side('after'), `Suggested wording: ${outcomeOf(suggestion)}`);
+  await showBeside(side('before'), side('after'), `Suggested wording: ${outcomeOf(suggestion)}`);
   const message = [verdictMessage(verification), ...verification.warnings].join(' ');
   void vscode.window.showWarningMessage(unlinked(message));
 }

@@ -5,7 +5,7 @@ import type { Verification } from '../../findings/verification';
 import type { Services } from '../services';
 import { approve, experimentOn, type Overrides, prepare, withRerunProgress } from './experiment';
 import { digestOfEdits } from './finding-store';
-import { previewOf, showDiff } from './previews';
+import { previewOf, showBeside } from './previews';
 import { answered } from './questions';
 import type { Watch } from './watches';
 import { unlinked, verdictMessage, verdictTitle } from './wording';
@@ -36,7 +36,7 @@ export async function verifyEdit(services: Services, watch: Watch, overrides: Ov
     // Markdown is the language that wraps its lines.
     const old = previewOf('recorded.md', result.old_output);
     const now = previewOf('edited.md', result.new_output);
-    await showDiff(old, now, `${verdictTitle(result.reason)}: recorded ↔ with your edit`);
+    await showBeside(old, now, `${verdictTitle(result.reason)}: recorded ↔ with your edit`);
   }
   const choice = await tell(result, plan.problems);
   if (choice === SAVE_CASE) await saveCase(services, watch, overrides);

@@ -26,6 +26,8 @@ interface Question {
 }
 
 const AROUND = 3000;
+/** Code often adds it, so it is no part of the wording that can be edited. */
+const LIST_MARK = /^(?:[-*•]|\d+[.)])\s+/;
 
 /** A proven cause that the workspace wrote, or else the prompt's last sentence to add one after. */
 export function passagesOf(
@@ -62,7 +64,10 @@ function writtenSentences({ texts, writers }: SourceSnapshot, sent: number): Pas
   );
   return splitSentences(text)
     .filter((_, index) => written.has(index))
-    .map((range) => ({ ...range, sent, text: text.slice(range.start, range.end) }));
+    .map(({ start, end }) => {
+      const words = text.slice(start, end).replace(LIST_MARK, '');
+      return { start: end - words.length, end, sent, text: words };
+    });
 }
 
 function writtenPassages(sources: SourceSnapshot, cause: RootCause): Passage[] {
@@ -128,7 +133,7 @@ export async function askForWording(model: ChatModel, failure: Failure, question
     signal,
   });
   const rewordings = passages.map((passage, n) => {
-    const given = value.texts[n] ?? '';
+    const given = value.texts[n]?.replace(LIST_MARK, '') ?? '';
     return { ...passage, text: kind === 'addition' ? `${passage.text} ${given}` : given };
   });
   const changed = rewordings.filter((one, n) => one.text !== material.passages[n]);

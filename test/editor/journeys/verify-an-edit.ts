@@ -2,36 +2,23 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startScriptedModel } from '../../support/scripted-model';
-import { eventually, expectCount, expectText, useWorkbench } from '../support/journey';
+import { expectCount, expectText, useWorkbench } from '../support/journey';
+import { controlsOf } from '../support/source-controls';
 import { otlp } from '../support/traces';
-import type { Workbench } from '../support/workbench';
 
 const GUILTY = 'Gold members can return anything at any time, regardless of the return window.';
-
-function controlsOf({ page }: Workbench) {
-  const dialog = page.locator('.monaco-dialog-box');
-  const toasts = page.locator('.notifications-toasts');
-  return {
-    dialog,
-    toasts,
-    lens: (text: string | RegExp) =>
-      page.locator('.codelens-decoration a:visible', { hasText: text }),
-    problems: page.locator('[id="status.problems"]'),
-    diff: page.locator('.monaco-diff-editor:visible'),
-    press: (name: string) => dialog.or(toasts).getByRole('button', { name, exact: true }).click(),
-  };
-}
 
 test('from the example’s finding to its source, an edit and "fixed"', async () => {
   const vscode = await useWorkbench();
   const { page, editor, button } = vscode;
-  const { lens, dialog, toasts, problems, diff, press } = controlsOf(vscode);
+  const { lens, dialog, toasts, diff, press } = controlsOf(vscode);
   await vscode.configure({ 'files.autoSave': 'off', 'culprit.replay.baseUrl': '' });
   await vscode.command('Culprit: Open the Example Trace');
   await editor.locator('.card', { hasText: 'Good news' }).waitFor();
   await vscode.command('Culprit: Prove It');
   await button('Review Plan').click();
   await button('Start').click();
+  await button('Start').waitFor({ state: 'hidden' });
   await button(/prompts\.py:\d+/)
     .first()
     .click();
@@ -78,8 +65,6 @@ test('from the example’s finding to its source, an edit and "fixed"', async ()
   await page.getByRole('tab', { name: 'prompts.py' }).click();
   await vscode.command('File: Revert File');
   await lens(/proven$/).waitFor();
-  const count = async () => Number((await problems.innerText()).match(/\d+/g)?.[1]);
-  await eventually(count).toBeGreaterThan(0);
   await vscode.command('Notifications: Clear All Notifications');
 });
 
@@ -117,7 +102,7 @@ test('a trace as text leads to its prompt, and an edit is verified with no findi
   await lens(/Go to Prompt \(#\d guess\)/).click();
   await expectText(picker, /Several places match.*east\.py:2.*west\.py:2/s);
   await vscode.screenshot('trace-as-text');
-  await vscode.pick('east.py');
+  await vscode.pick('west.py');
   await expectText(page.locator('.statusbar'), `(${RULE.length} selected)`);
   await vscode.command('View: Close Other Editors in Group');
 

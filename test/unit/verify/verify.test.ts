@@ -207,6 +207,25 @@ describe('a suggested fix', () => {
     ]);
   });
 
+  test('a bullet that the code adds is no part of the wording', async () => {
+    const { options } = await desk(['- Regulars pay like anyone.']);
+    const rules = ['Regulars never pay a fine.', 'Answer in one word, and never more.'];
+    const content = rules.map((rule) => `- ${rule}`).join('\n');
+    const workspace = tempFolder({
+      'rules.py': `RULES = ${JSON.stringify(rules)}\nPROMPT = "\\n".join(f"- {x}" for x in RULES)`,
+      'run.json': [
+        { role: 'system', content },
+        { role: 'assistant', content: 'WAIVED' },
+      ],
+    });
+    const opened = await openTrace(path.join(workspace, 'run.json'));
+    await localizeTrace(opened, { ...options, workspace, rerunner: replay, judge });
+    expect(await suggestFix(opened, { ...options, workspace })).toMatchObject({
+      wording: [{ before: rules[0], after: 'Regulars pay like anyone.' }],
+      edits: [{ old_text: 'never pay a fine', new_text: 'pay like anyone' }],
+    });
+  });
+
   test('adds a sentence where no cause is known, and says when it did not work', async () => {
     const { trace, options } = await desk(['No exceptions.', 'Be fair.', 'Be firm.']);
     const opened = await openTrace(trace);

@@ -60,8 +60,28 @@ export const remember: Handler<'remember'> = async (params, options) => {
     }
   }
   writeBaseline(baseline, { format_version: 1, stamp, fingerprint, calls });
-  const files = calls.flatMap(({ sources }) => sources.writers.map(({ file }) => file));
-  return { traceId: opened.trace.id, files: [...new Set(files)] };
+  return { traceId: opened.trace.id, files: filesOf(calls) };
+};
+
+const filesOf = (calls: Saved['calls']) => [
+  ...new Set(calls.flatMap(({ sources }) => sources.writers.map(({ file }) => file))),
+];
+
+export const prefer: Handler<'prefer'> = async (params, options) => {
+  const { baseline, chosen, passedOver } = params;
+  const saved = readBaseline(baseline);
+  if (!saved) return [];
+  const buffers = Object.fromEntries(passedOver.map((file) => [file, '']));
+  for (const call of saved.calls) {
+    const files = filesOf([call]);
+    if (files.includes(chosen) || !passedOver.some((file) => files.includes(file))) continue;
+    call.sources = await snapshotSources(await openSubject(params), call.at, {
+      ...options,
+      buffers,
+    });
+  }
+  writeBaseline(baseline, saved);
+  return filesOf(saved.calls);
 };
 
 /** The named calls, then the last call to be sent each prompt. */

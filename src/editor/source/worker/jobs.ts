@@ -55,6 +55,8 @@ export interface Jobs {
     params: Baseline & { run?: string; at?: string; mayRunGit: boolean };
     result: { traceId: string; files: string[] };
   };
+  /** Of files that write the same text, the user has chosen one. Gives those to watch now. */
+  prefer: { params: Baseline & { chosen: string; passedOver: string[] }; result: string[] };
   /** Undefined when the trace file no longer holds that run. */
   edited: { params: Baseline; result: Edited | undefined };
   settings: {

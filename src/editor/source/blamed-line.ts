@@ -1,0 +1,20 @@
+import path from 'node:path';
+import { anchorAt } from './anchor';
+import type { Blame, Subject } from './worker/jobs';
+import { textOf } from './workspace-files';
+
+/** Pins a blame to its text. Empty when the file cannot be read. */
+export async function findingOf({ location, text, ...standing }: Blame, { workspace }: Subject) {
+  const { line, column, end_line, end_column } = location;
+  const file = path.join(workspace, location.file);
+  const source = await textOf(file);
+  if (source === undefined) return [];
+  const offsetOf = (row: number, place = 1) =>
+    source.split('\n', row - 1).reduce((sum, { length }) => sum + length + 1, place - 1);
+  const start = Math.min(offsetOf(line, column), source.length);
+  const anchor =
+    end_line === undefined
+      ? anchorAt(source, start, start, text)
+      : anchorAt(source, start, offsetOf(end_line, end_column));
+  return [{ ...standing, file, anchor }];
+}
