@@ -1,53 +1,17 @@
 // "Choose Model" changes settings and secrets, so it has a VS Code of its own.
 import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
-import { createVSIX } from '@vscode/vsce';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { ferry } from '../unit/diagnose/support';
 import { refuses, says, serve } from '../unit/model/server';
 import { reportMissingEditor, WHY_NO_BROWSER_EDITOR } from './support/editors';
-import { eventually, expectText } from './support/journey';
+import { eventually, expectCount, expectText } from './support/journey';
+import { startWithLanguageModels } from './support/language-models';
+import { FERRY_OPINIONS } from './support/opinions';
 import { stocktake } from './support/traces';
-import { startWorkbench } from './support/workbench';
 
 const KEY = 'harbour-key-1234';
 
-const PROVIDER_MANIFEST = {
-  name: 'scripted-models',
-  publisher: 'test',
-  version: '1.0.0',
-  engines: { vscode: '^1.104.0' },
-  main: 'main.js',
-  files: ['main.js'],
-  activationEvents: ['onStartupFinished'],
-  contributes: { languageModelChatProviders: [{ vendor: 'scripted', displayName: 'Scripted' }] },
-};
-const PROVIDER_CODE = `const vscode = require('vscode');
-const model = (name) => ({
-  name, id: name.toLowerCase(), family: name, version: '1',
-  maxInputTokens: 9000, maxOutputTokens: 900, capabilities: {},
-});
-exports.activate = () => vscode.lm.registerLanguageModelChatProvider('scripted', {
-  provideLanguageModelChatInformation: () => [model('Steady'), model('Spent')],
-  provideTokenCount: async () => 5,
-  async provideLanguageModelChatResponse({ id }, _messages, _options, progress) {
-    if (id === 'spent') throw vscode.LanguageModelError.Blocked('No requests left');
-    progress.report(new vscode.LanguageModelTextPart('OK'));
-  },
-});`;
-
-let vscode: Awaited<ReturnType<typeof startWorkbench>>;
-
-async function startWithLanguageModels() {
-  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'culprit-provider-'));
-  const packagePath = path.join(cwd, 'provider.vsix');
-  fs.writeFileSync(path.join(cwd, 'package.json'), JSON.stringify(PROVIDER_MANIFEST));
-  fs.writeFileSync(path.join(cwd, 'main.js'), PROVIDER_CODE);
-  const lenient = { dependencies: false, allowMissingRepository: true, skipLicense: true };
-  await createVSIX({ cwd, packagePath, ...lenient });
-  vscode = await startWorkbench({ extensions: [packagePath] });
-  fs.rmSync(cwd, { recursive: true });
-}
+let vscode: Awaited<ReturnType<typeof startWithLanguageModels>>;
 
 /** An endpoint that wants the key for everything but its list of models. */
 const guardedEndpoint = () =>
@@ -96,7 +60,9 @@ async function expectFailedTest(text: string) {
 if (WHY_NO_BROWSER_EDITOR) reportMissingEditor('The Choose Model journeys', WHY_NO_BROWSER_EDITOR);
 
 describe.skipIf(WHY_NO_BROWSER_EDITOR)('Choose Model', () => {
-  beforeAll(startWithLanguageModels, 900_000);
+  beforeAll(async () => {
+    vscode = await startWithLanguageModels(FERRY_OPINIONS);
+  }, 900_000);
   afterAll(() => vscode?.stop());
 
   test('opens when a proof needs a model, and the re-runs carry its key', async () => {
@@ -149,5 +115,20 @@ describe.skipIf(WHY_NO_BROWSER_EDITOR)('Choose Model', () => {
     await vscode.pick('Steady');
     await expectNotice('will use Steady in VS Code (scripted) for analysis');
     expect(settingsText()).toMatch(/"culprit.analysis.source": ?"vscode"/);
+  });
+
+  test('one of them diagnoses a run, with no key', async () => {
+    const { editor, button, pane } = vscode;
+    await vscode.open('ferry.trace.json', ferry);
+    await button('Diagnose').click();
+    await button('Look Deeper').click();
+    await editor.getByRole('textbox', { name: 'Score of this run' }).fill('0.4');
+    await button('Review Plan').click();
+    await expectText(pane('Findings'), 'Steady in VS Code (scripted)');
+    await button('Start').click();
+    await expectText(pane('Findings'), /not proof.*timetable.*critic 0\.80.*1 of 3 met/s);
+    await expectText(vscode.span('times'), '#1 Guess');
+    await expectCount(editor.locator('.proven, .is-proven'), 0);
+    await vscode.screenshot('diagnosed-guesses');
   });
 });

@@ -20,5 +20,13 @@ test('in an untrusted workspace a trace opens and ranks, but nothing is sent', a
   await expectText(pane('Findings'), 'In Restricted Mode nothing is run or sent');
   await button('Review Plan').click();
   await expectText(editor.getByRole('alert'), 'Trust this workspace');
+
+  await button('Diagnose').click();
+  await button('Look Deeper').click();
+  await editor.getByRole('textbox', { name: 'Rubric' }).fill('Counts every jar.');
+  await button('Review Plan').click();
+  await expectText(editor.getByRole('alert'), 'Trust this workspace');
+  await vscode.command('Culprit: Record a Run...');
+  await expectText(vscode.page.locator('.notifications-toasts'), 'Nothing is run in Restricted');
   expect(model.requests).toEqual([]);
 });
