@@ -1,13 +1,16 @@
 // One object per span: the Python and JavaScript console exporters, any-agent, Phoenix and others.
 import { isObject, type JsonObject } from '../../trace/json';
 import type { Container } from '../draft';
+import { decodeObject } from '../text/json';
 import { timeFromNanos, timeOf } from '../time';
 import { field, idOf, numberOf, objectOf, stringOf, type Value } from '../values';
 import { runsOf } from '../vocabularies';
 import { Attributes } from '../vocabularies/attributes';
 import type { RawSpan } from '../vocabularies/vocabulary';
+import { isSplitTable, rowsOf } from './dataframe';
 import { attributesOf, eventsOf, parentIdOf, statusOf } from './otel-values';
 
+const ID_COLUMN = 'context.span_id';
 const COLUMN = 'attributes.';
 /** Phoenix stores these as JSON, and their keys are the user's own. */
 const OPAQUE =
@@ -18,7 +21,7 @@ const contextOf = (span: JsonObject) =>
 
 const spanIdOf = (span: JsonObject) =>
   idOf(
-    span['context.span_id'] ??
+    span[ID_COLUMN] ??
       field(contextOf(span), 'spanId') ??
       (span.attributes && span.traceId && span.id),
   );
@@ -26,9 +29,15 @@ const spanIdOf = (span: JsonObject) =>
 export const phoenix: Container = {
   name: 'phoenix',
   matches: (record) =>
-    'context.span_id' in record || ('span_kind' in record && isObject(record.context)),
+    ID_COLUMN in record ||
+    isSplitTable(record, ID_COLUMN) ||
+    (isObject(record.context) && field(record, 'spanKind') !== undefined),
   read: (records, reading) =>
-    runsOf(records, (row) => flatSpan(row, phoenixAttributes(row)), reading),
+    runsOf(
+      records.flatMap((record) => rowsOf(record, ID_COLUMN)),
+      (row) => flatSpan(row, phoenixAttributes(row)),
+      reading,
+    ),
 };
 
 export const flatSpans: Container = {
@@ -71,13 +80,13 @@ function timesOf(span: JsonObject) {
 
 /** Phoenix nests attributes, or gives each a column. Either way they go back to dotted keys. */
 function phoenixAttributes(row: JsonObject): Attributes {
-  const attributes = new Attributes({ 'openinference.span.kind': row.span_kind });
+  const attributes = new Attributes({ 'openinference.span.kind': field(row, 'spanKind') });
   const add = (key: string, value: Value): void => {
     const isList = Array.isArray(value) && value.some(isObject);
     if ((!isList && !isObject(value)) || OPAQUE.test(key)) return attributes.set(key, value);
     for (const [name, inner] of Object.entries(value)) add(`${key}.${name}`, inner);
   };
-  for (const [key, value] of Object.entries(objectOf(row.attributes))) add(key, value);
+  for (const [key, value] of Object.entries(decodeObject(row.attributes) ?? {})) add(key, value);
   for (const [key, value] of Object.entries(row)) {
     // pandas writes NaN in the columns that a row lacks.
     if (key.startsWith(COLUMN) && value !== 'NaN') add(key.slice(COLUMN.length), value);

@@ -8,7 +8,7 @@ import { scoreOf } from '../scores';
 import { decode, decodeObject } from '../text/json';
 import { timeOf } from '../time';
 import { groupBy } from '../../trace/lookup';
-import { field, fillIn, idOf, nonEmpty, objectsOf, stringOf, without } from '../values';
+import { field, fillIn, idOf, nonEmpty, objectsOf, stringOf, type Value, without } from '../values';
 import { factsOf } from '../vocabularies';
 import { Attributes } from '../vocabularies/attributes';
 import { graphStepOf } from '../vocabularies/general';
@@ -24,7 +24,8 @@ export const langfuse: Container = {
   name: 'langfuse',
   matches: (record) =>
     isObservation(record) ||
-    (Array.isArray(record.observations) && Boolean(record.trace ?? record.id)),
+    (Array.isArray(record.observations) && Boolean(record.trace ?? record.id)) ||
+    objectsOf(record.observations).some(isObservation),
   read(records, reading) {
     const loose = groupBy(records.filter(isObservation), (record) =>
       idOf(field(record, 'traceId')),
@@ -52,7 +53,7 @@ function runOf(record: JsonObject, reading: Reading): DraftRun {
   );
   for (const [span, given] of scores) if (span) span.scores = nonEmpty(given.flatMap(scoresOf));
   return {
-    id: idOf(trace.id),
+    id: idOf(trace.id ?? field(objectsOf(record.observations)[0] ?? {}, 'traceId')),
     spans,
     scores: scores.get(undefined)?.flatMap(scoresOf),
     metadata: { ...without(trace, SHOWN_ELSEWHERE), ...decodeObject(trace.metadata) },
@@ -106,11 +107,20 @@ function requestIn({ input }: Draft): Facts {
   return isOneTurn ? { ...readRequest(value), guessed: true } : readRequest(value);
 }
 
+/** Langfuse stores as text any parameter that is neither text nor a number. */
+function parametersOf(stored: Value) {
+  const restored = Object.entries(decodeObject(stored) ?? {}).map(([name, value]) => [
+    name,
+    value === 'true' || value === 'false' ? value === 'true' : decode(value),
+  ]);
+  return readParameters(Object.fromEntries(restored));
+}
+
 function settingsOf(observation: JsonObject): Facts {
   const count = (name: string) => field(observation, name);
   return {
     model: stringOf(observation.model ?? field(observation, 'providedModelName')),
-    parameters: readParameters(decodeObject(field(observation, 'modelParameters')) ?? {}),
+    parameters: parametersOf(field(observation, 'modelParameters')),
     promptId: stringOf(field(observation, 'promptName')),
     tokens:
       readUsage(decode(field(observation, 'usageDetails'))) ??

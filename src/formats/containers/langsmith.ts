@@ -97,7 +97,7 @@ function draftOf(run: JsonObject): Draft {
     output: only(run.outputs, 'output'),
     startMs: timeOf(run.start_time),
     endMs: timeOf(run.end_time),
-    tokens: readUsage(run),
+    tokens: readUsage(run) ?? readUsage(run.token_usage),
     model: settings.model ?? stringOf(metadata.ls_model_name),
     toolCallId: idOf(at(run, 'extra', 'tool_call_id')),
     promptId: stringOf(metadata.lc_hub_repo),

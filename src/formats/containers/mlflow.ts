@@ -1,6 +1,6 @@
 // MLflow traces, in schema 2 and 3.
 import { isObject, type JsonObject } from '../../trace/json';
-import type { Container, DraftRun, Reading } from '../draft';
+import type { Container, Draft, DraftRun, Reading } from '../draft';
 import { scoreOf } from '../scores';
 import { decode, decodeObject } from '../text/json';
 import { groupBy } from '../../trace/lookup';
@@ -25,6 +25,7 @@ function runOf(trace: JsonObject, reading: Reading): DraftRun {
   const spans = objectsOf(at(trace, 'data', 'spans')).map((span) =>
     draftOf(flatSpan(span), reading),
   );
+  nameTools(spans);
   const assessments = objectsOf(info.assessments).filter(({ valid }) => valid !== false);
   const byId = new Map(
     spans.flatMap((span) => [
@@ -46,6 +47,15 @@ function runOf(trace: JsonObject, reading: Reading): DraftRun {
     ideal: at(expectation, 'value') ?? decode(at(expectation, 'serialized_value', 'value')),
     metadata: { ...recorded, ...objectOf(info.tags) },
   };
+}
+
+/** Some versions number the spans that share a name, from `_1`. */
+function nameTools(spans: Draft[]): void {
+  const names = new Set(spans.map(({ name }) => name));
+  for (const span of spans.filter(({ kind }) => kind === 'tool')) {
+    const stem = span.name.replace(/_\d+$/, '');
+    if (names.has(`${stem}_1`) && names.has(`${stem}_2`)) span.toolName ??= stem;
+  }
 }
 
 /** Spans give their ids in base64, and assessments name them in hex. */

@@ -1,6 +1,6 @@
 // The parts of an OpenTelemetry span that every container spells in its own way.
 import { isObject, type Json, type JsonObject } from '../../trace/json';
-import { at, idOf, listOf, numberOf, objectsOf, stringOf, type Value } from '../values';
+import { at, idOf, listOf, numberOf, objectsOf, stringOf, type Value, without } from '../values';
 import { Attributes } from '../vocabularies/attributes';
 import type { RawSpan, SpanEvent } from '../vocabularies/vocabulary';
 
@@ -8,15 +8,16 @@ import type { RawSpan, SpanEvent } from '../vocabularies/vocabulary';
 export function plainValue(value: Value): Json {
   if (!isObject(value)) return value ?? null;
   const text = value.stringValue ?? value.string_value;
-  if (text !== undefined) return text;
+  if (text !== undefined && text !== null) return text;
   const integer = value.intValue ?? value.int_value;
-  if (integer !== undefined)
+  if (integer !== undefined && integer !== null)
     return Number.isSafeInteger(Number(integer)) ? Number(integer) : integer;
   const list = value.arrayValue ?? value.array_value;
   if (list) return listOf(at(list, 'values')).map(plainValue);
   const pairs = value.kvlistValue ?? value.kvlist_value;
   if (pairs) return plainObject(at(pairs, 'values'));
-  const [only, ...others] = Object.entries(value);
+  // Python clients write every unused field as null.
+  const [only, ...others] = Object.entries(without(value));
   if (!only) return null;
   return others.length === 0 && /^(bool|double|bytes)_?value$/i.test(only[0])
     ? (only[1] ?? null)

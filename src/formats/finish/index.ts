@@ -5,6 +5,7 @@ import type { Draft, DraftRun, Reading } from '../draft';
 import { completeHistories } from './histories';
 import { restoreReplies } from './lost-replies';
 import { callBuilder, readBodies } from './model-calls';
+import { collapseNestedSteps } from './nested-steps';
 import { nameOf } from './run-name';
 import { createPool, type Pool } from './sharing';
 import { spanOf } from './spans';
@@ -31,6 +32,7 @@ function finishRun(run: DraftRun & { id: string }, pool: Pool, reading: Reading)
   for (const span of tree.spans) if (span.kind === 'llm') readBodies(span);
   if (!literal) {
     collapseWrappers(tree);
+    collapseNestedSteps(tree);
     inheritSettings(tree);
     restoreReplies(tree.spans);
     completeHistories(tree.spans);

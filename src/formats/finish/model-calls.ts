@@ -1,9 +1,10 @@
-import type { ModelRequest, ToolDefinition } from '../../trace/conversation';
+import type { Message, ModelRequest, ToolDefinition } from '../../trace/conversation';
 import type { ModelCall, Replayability } from '../../trace/model';
 import type { Draft } from '../draft';
 import { readReply } from '../messages/reply';
-import { readRequest, requestOf } from '../messages/request';
-import { fillIn } from '../values';
+import { readBody, readRequest, requestOf } from '../messages/request';
+import { decodeObject } from '../text/json';
+import { fillIn, stringOf } from '../values';
 import { type Paired, pairResults } from './pairing';
 import type { Pool } from './sharing';
 
@@ -21,6 +22,17 @@ const REASONS = {
 export function readBodies(span: Draft): void {
   if (!span.messages) fillIn(span, readRequest(span.input));
   if (!span.reply && span.status !== 'error') fillIn(span, readReply(span.output));
+  if (!span.asSent && span.responseId?.startsWith('resp')) fillFromResponse(span);
+}
+
+/** A Responses reply repeats the instructions, tools and settings of its request. */
+function fillFromResponse(span: Draft): void {
+  const { system, tools, parameters } = readBody(decodeObject(span.output) ?? {});
+  if (span.messages?.[0]?.role !== 'system') span.system ??= system;
+  span.tools ??= tools;
+  // Its other settings are mostly defaults, which were never sent.
+  const previous = stringOf(parameters?.previous_response_id);
+  if (previous) span.parameters = { ...span.parameters, previous_response_id: previous };
 }
 
 /** Builds each call of one run, in order. `described` are the tools that spans describe. */
@@ -51,8 +63,11 @@ export function callBuilder(pool: Pool, described: ToolDefinition[]) {
   };
 }
 
+/** With content recording off, some instrumentations still list the roles. */
+const isBlank = ({ text, attachments }: Message) => text === '' && !attachments;
+
 function replayability(span: Draft, request: ModelRequest, reasons: Set<string>): Replayability {
-  if (request.messages.length === 0) return { fidelity: 'none', reasons: [REASONS.none] };
+  if (request.messages.every(isBlank)) return { fidelity: 'none', reasons: [REASONS.none] };
   if (span.guessed) reasons.add(REASONS.guessed);
   if (span.historyLost) reasons.add(REASONS.lost);
   // A body as it was sent may offer no tools on purpose.

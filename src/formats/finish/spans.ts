@@ -2,14 +2,16 @@ import type { Message } from '../../trace/conversation';
 import type { Json } from '../../trace/json';
 import type { ModelCall, Span, SpanStatus } from '../../trace/model';
 import type { Draft } from '../draft';
-import { documentsIn } from '../messages/documents';
+import { documentsIn, listsStrings } from '../messages/documents';
 import { decode } from '../text/json';
-import { at, idOf, stringOf, type Value } from '../values';
+import { unwrapToolValues } from './tool-values';
 
 const PAUSE =
   /\b(GraphInterrupt|NodeInterrupt|InterruptException|ApprovalRequired|CallDeferred)\b|^\(?Interrupt\(/;
 const HAND_OFF = /\bParentCommand\b|^Command\(graph=/;
 const TOOL_PREFIX = /^(?:execute_tool|running tool:|tools\/call|[Tt]ool:|Function:)\s*|\.tool$/g;
+
+export const toolNameOf = ({ toolName, name }: Draft) => toolName ?? name.replace(TOOL_PREFIX, '');
 
 export function spanOf(draft: Draft, call: ModelCall | undefined, literal: boolean): Span {
   const kind = draft.kind ?? 'other';
@@ -28,7 +30,7 @@ export function spanOf(draft: Draft, call: ModelCall | undefined, literal: boole
     endMs: draft.endMs,
     tokens: draft.tokens,
     call,
-    toolName: kind === 'tool' ? (draft.toolName ?? draft.name.replace(TOOL_PREFIX, '')) : undefined,
+    toolName: kind === 'tool' ? toolNameOf(draft) : undefined,
     toolCallId: draft.toolCallId,
     documents: draft.documents ?? (kind === 'retrieval' ? documentsIn(draft.output) : undefined),
     scores: draft.scores,
@@ -62,29 +64,14 @@ function decodeValues(span: Span, draft: Draft): void {
   }
   span.input = decode(draft.input) ?? draft.messages ?? null;
   span.output = decode(draft.output) ?? (draft.reply ? outputOf(draft.reply) : null);
-  if (span.kind === 'tool') unwrapToolMessage(span);
-  if (span.output === null && span.documents) span.output = span.documents.map(({ text }) => text);
+  if (span.kind === 'tool') unwrapToolValues(span);
+  if (span.documents && (span.output === null || listsStrings(span.output))) {
+    span.output = span.documents.map(({ text }) => text);
+  }
 }
 
 function outputOf({ text, toolCalls }: Message): Json {
   if (!toolCalls) return text;
   const calls = toolCalls.map(({ name, arguments: given }) => ({ name, arguments: decode(given) }));
   return text === '' ? { toolCalls: calls } : { text, toolCalls: calls };
-}
-
-/** LangChain records the message that carries a result, not the result itself. */
-function unwrapToolMessage(span: Span): void {
-  const holders: Value[] = [span.output, at(span.output, 'kwargs'), at(span.output, 'data')];
-  const message = holders.find(
-    (holder) => at(holder, 'tool_call_id') && at(holder, 'content') !== undefined,
-  );
-  if (!message) return;
-  span.toolCallId ??= idOf(at(message, 'tool_call_id'));
-  span.output = decode(at(message, 'content')) ?? null;
-  if (at(message, 'artifact'))
-    span.attributes = { ...span.attributes, artifact: at(message, 'artifact') };
-  if (at(message, 'status') === 'error') {
-    span.status = 'error';
-    span.error ??= stringOf(at(message, 'content'));
-  }
 }

@@ -16,6 +16,7 @@ const MAX_WAITING = 256;
 
 export function linkToolSpans(spans: Span[]): void {
   const parents = new Set(spans.map((span) => span.parentId));
+  const outerTools = new Map<Span['parentId'], Span>();
   let waiting: Request[] = [];
   const renamable: (Request & { tool: Span })[] = [];
   const silent = new Map<string | undefined, Span>();
@@ -27,11 +28,14 @@ export function linkToolSpans(spans: Span[]): void {
       if (asked) waiting = [...asked, ...waiting.slice(0, MAX_WAITING)];
       continue;
     }
+    if (span.kind === 'tool' && parents.has(span.id)) outerTools.set(span.id, span);
     if (waiting.length === 0) continue;
     // Frameworks without a kind for tools still name the span after the tool.
     const mayBeTool =
       span.kind === 'other' && !span.node && !parents.has(span.id) && span.status !== 'handoff';
-    const request = span.kind === 'tool' || mayBeTool ? requestFor(span, waiting) : undefined;
+    const repeatsParent = mayBeTool && outerTools.get(span.parentId)?.toolName === span.name;
+    const isTool = span.kind === 'tool' || (mayBeTool && !repeatsParent);
+    const request = isTool ? requestFor(span, waiting) : undefined;
     if (!request) continue;
     waiting.splice(waiting.indexOf(request), 1);
     Object.assign(span, { kind: 'tool', toolName: request.call.name, toolCallId: request.call.id });

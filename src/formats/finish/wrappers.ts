@@ -32,7 +32,7 @@ export function collapseWrappers({ spans, parentOf }: Tree): void {
       last: inOrder(known.last, calls.last)[1],
     });
   }
-  collapseTwins(spans);
+  collapseTwins({ spans, parentOf });
 }
 
 function handDown(wrapper: Draft, { first, last }: Inner): void {
@@ -59,7 +59,7 @@ const isPoorer = (call: Draft, wrapper: Draft) =>
 const TWINS_APART = 8;
 
 /** Two instrumentations that do not know each other record one call side by side. */
-function collapseTwins(spans: Draft[]): void {
+function collapseTwins({ spans, parentOf }: Tree): void {
   const calls = spans.filter((span) => span.kind === 'llm');
   for (const [index, outer] of calls.entries()) {
     for (let next = index + 1; next <= index + TWINS_APART; next += 1) {
@@ -68,9 +68,21 @@ function collapseTwins(spans: Draft[]): void {
       if (!areTwins(outer, inner)) continue;
       handDown(outer, { first: inner, last: inner });
       outer.tokens = undefined;
+      // The inner one knew only some span further out, which would show it away from its step.
+      if (isInside(outer, parentOf(inner), parentOf)) inner.parentId = outer.id;
       break;
     }
   }
+}
+
+const MAX_CLIMB = 32;
+
+function isInside(span: Draft, holder: Draft | undefined, parentOf: Tree['parentOf']): boolean {
+  let above = parentOf(span);
+  for (let steps = 0; above && above !== holder && steps < MAX_CLIMB; steps += 1) {
+    above = parentOf(above);
+  }
+  return holder !== undefined && above === holder && holder !== parentOf(span);
 }
 
 /** Parallel samples of one prompt can match as well, but they share a name. */

@@ -20,6 +20,8 @@ export function readParameters(given: JsonObject): JsonObject | undefined {
   for (const [name, spellings] of Object.entries(NUMBERS)) {
     for (const spelling of spellings) parameters[name] ??= numberOf(field(given, spelling));
   }
+  // OpenLIT writes -1 for no limit, which APIs reject.
+  if (parameters.max_tokens === -1) parameters.max_tokens = undefined;
   for (const name of AS_GIVEN) parameters[name] = given[name];
   const stop = given.stop ?? field(given, 'stopSequences');
   const choice = field(given, 'toolChoice');

@@ -3,9 +3,10 @@ import type { Attachment, Message, ToolCall } from '../../trace/conversation';
 import { isObject, type JsonObject } from '../../trace/json';
 import { parseEmbedded } from '../text/json';
 import { stringifyExactly } from '../text/large-integers';
-import { at, field, idOf, listOf, objectOf, stringOf, type Value, without } from '../values';
+import { at, field, listOf, objectOf, stringOf, type Value, without } from '../values';
 import { attachmentOf } from './attachments';
-import { toolCallOf } from './tool-calls';
+import { isUntypedCall } from './dialects';
+import { callIdOf, toolCallOf } from './tool-calls';
 
 export interface Content {
   texts: string[];
@@ -43,7 +44,7 @@ const readAttachment: PartReader = (part, content) => {
 const table = (entries: [string, PartReader][]) =>
   new Map(entries.flatMap(([names, read]) => names.split(' ').map((name) => [name, read])));
 
-/** By `type`: OpenAI, Responses, Anthropic, GenAI, Vercel and LangChain. */
+/** By `type`: OpenAI, Responses, Anthropic, GenAI, Vercel, LangChain and LlamaIndex. */
 const BY_TYPE = table([
   ['text input_text output_text summary_text refusal', readText],
   ['thinking redacted_thinking reasoning', readReasoning],
@@ -53,10 +54,14 @@ const BY_TYPE = table([
   ['file input_file file-data document document-url audio input_audio', readAttachment],
 ]);
 
-/** By the one key that holds the block: Gemini and Bedrock. */
+/** By the one key that holds the block: Gemini, Bedrock and Haystack. */
 const BY_KEY = table([
-  ['functionCall function_call toolUse', readCall],
+  ['functionCall function_call toolUse tool_call', readCall],
   ['functionResponse function_response toolResult', readResult],
+  [
+    'tool_call_result',
+    (part, content) => readResult({ ...objectOf(part.origin), ...part }, content),
+  ],
   ['inlineData inline_data fileData file_data image document video', readAttachment],
   ['reasoningContent', (part, content) => readReasoning(objectOf(part.reasoningText), content)],
   ['cachePoint', () => undefined],
@@ -66,7 +71,7 @@ const isServerBlock = (type: string) => /^(server|mcp)_tool_use$|_tool_result$/.
 
 function readPart(part: Value, content: Content): void {
   if (!isObject(part)) return readText({ text: part }, content);
-  const type = stringOf(part.type) ?? '';
+  const type = stringOf(part.type ?? part.block_type) ?? '';
   const read = BY_TYPE.get(type);
   if (read) return read(part, content);
   if (isServerBlock(type)) return void content.providerBlocks.push(part);
@@ -77,6 +82,7 @@ function readPart(part: Value, content: Content): void {
   }
   if (typeof part.text === 'string')
     return (part.thought ? readReasoning : readText)(part, content);
+  if (isUntypedCall(part)) return readCall(part, content);
   content.texts.push(textOf(part.json ?? part));
 }
 
@@ -113,7 +119,8 @@ export function textOf(value: Value): string {
 export function isBlockList(value: Value): boolean {
   const isBlock = (part: Value) => {
     if (!isObject(part)) return false;
-    if (typeof part.type === 'string') return BY_TYPE.has(part.type) || isServerBlock(part.type);
+    const type = part.type ?? part.block_type;
+    if (typeof type === 'string') return BY_TYPE.has(type) || isServerBlock(type);
     const [key = '', ...others] = Object.keys(without(part));
     return others.length === 0 && (key === 'text' || key === 'json' || BY_KEY.has(key));
   };
@@ -135,10 +142,9 @@ export function toolResultOf(part: JsonObject): Message {
   const body = wrapped ?? (outputType === 'text' ? at(given, 'text') : undefined) ?? given;
   const blocks = isBlockList(body) ? readContent(body) : undefined;
   const message: Message = { role: 'tool', text: blocks?.texts.join('\n') ?? textOf(body) };
-  const id =
-    field(part, 'toolCallId') ?? field(part, 'toolUseId') ?? field(part, 'callId') ?? part.id;
+  const id = callIdOf(part);
   const name = stringOf(field(part, 'toolName') ?? part.name);
-  if (idOf(id)) message.toolCallId = idOf(id);
+  if (id) message.toolCallId = id;
   if (name) message.name = name;
   if (blocks?.attachments.length) message.attachments = blocks.attachments;
   const isFlagged = field(part, 'isError') === true || part.error === true;

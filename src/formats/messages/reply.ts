@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../trace/json';
 import type { Facts } from '../draft';
 import { decode } from '../text/json';
 import { at, field, listOf, objectOf, stringOf, type Value } from '../values';
+import { isPlaceholder } from './placeholders';
 import { isBlockList, textOf } from './parts';
 import { isMessage, readMessages } from './shapes';
 import { readUsage } from './usage';
@@ -10,7 +11,7 @@ import { readUsage } from './usage';
 type ReplyFacts = Pick<Facts, 'reply' | 'finishReason' | 'tokens' | 'responseId' | 'model'>;
 
 const FINISH_REASONS: [RegExp, string][] = [
-  [/^(tool.?(calls?|use)|function_call)$/, 'tool_calls'],
+  [/^(tool.?(calls?|use)|function_calls?)$/, 'tool_calls'],
   [/^(length|max_(output_)?tokens|model_context_window_exceeded)$/, 'length'],
   [/filter|safety|refusal|guardrail|recitation|prohibited|blocklist/, 'content_filter'],
   [/^(stop|end_turn|stop_sequence|completed?)$/, 'stop'],
@@ -25,18 +26,27 @@ export function finishReasonOf(value: Value): string | undefined {
 export function readReply(recorded: Value): ReplyFacts {
   const value = decode(recorded);
   if (value === undefined || value === null || value === '' || value === 'None') return {};
+  if (isPlaceholder(value)) return {};
   const facts = readResponse(value);
   const isEmptyResponse = at(value, 'object') ?? at(value, 'usage') ?? at(value, 'generations');
   if (facts.reply || isEmptyResponse) return facts;
   if (typeof value === 'object' && Object.keys(value).length === 0) return {};
-  const text = typeof value === 'string' ? value : textOf(recorded);
+  const text = completionIn(value) ?? textOf(recorded);
   return { ...facts, reply: { role: 'assistant', text } };
+}
+
+/** DSPy and Haystack list their completions, and LlamaIndex prints the role before one. */
+function completionIn(value: Json): string | undefined {
+  if (typeof value === 'string') return value.replace(/^assistant: /, '');
+  const listed = listOf(at(value, 'replies') ?? value);
+  return listed.length === 1 ? stringOf(listed[0]) : undefined;
 }
 
 /** What a response holds under the names that APIs use. It never guesses. */
 export function readResponse(value: Json): ReplyFacts {
   const body = objectOf(value);
-  const choices = body.choices ?? body.candidates ?? body.generations ?? body.messages;
+  const choices =
+    body.choices ?? body.candidates ?? body.generations ?? body.messages ?? body.replies;
   const [first] = listOf(choices).flat();
   const choice = objectOf(first ?? (Array.isArray(value) ? value[0] : value));
   const items = itemsOf(first === undefined ? value : choice, first !== undefined);
@@ -88,7 +98,9 @@ const isCallList = (items: Json[]) =>
   );
 
 const isBareReply = (value: JsonObject) =>
-  Array.isArray(field(value, 'toolCalls')) || isBlockList(value.content);
+  Array.isArray(field(value, 'toolCalls')) ||
+  isBlockList(value.content) ||
+  Boolean(value.content && value.finish_reason);
 
 /** Some instrumentations split one reply over several messages. */
 export function replyIn(messages: Message[]): Message | undefined {

@@ -5,13 +5,14 @@ import { decode } from '../text/json';
 import { at, field, listOf, nonEmpty, objectOf, stringOf, type Value } from '../values';
 import { readParameters } from './parameters';
 import { textOf } from './parts';
+import { isPlaceholder } from './placeholders';
 import { appendMessages, isMessage, readInstructions, roleOf } from './shapes';
 import { readTools } from './tools';
 
 /** A request body of any API, a list of messages, or as a last resort plain text. */
 export function readRequest(recorded: Value): CallFacts {
   const value = decode(recorded);
-  if (value === undefined || value === null || value === '') return {};
+  if (value === undefined || value === null || value === '' || isPlaceholder(value)) return {};
   if (typeof value === 'string') return fromText(value);
   if (Array.isArray(value) || isMessage(value)) {
     const facts = fromList(Array.isArray(value) ? value : [value]);
@@ -19,7 +20,9 @@ export function readRequest(recorded: Value): CallFacts {
   }
   const body = objectOf(value);
   // A step's own input may hold a prompt beside other data, which the model was given too.
-  const isData = !body.model && !Array.isArray(body.messages ?? body.contents) && holdsMore(body);
+  const isListed =
+    Array.isArray(body.messages ?? body.contents) || isMessage(listOf(body.input)[0]);
+  const isData = !body.model && !isListed && holdsMore(body);
   if (isData) return fromText(textOf(recorded));
   const facts = readBody(body);
   if (facts.messages) return facts;
@@ -46,7 +49,7 @@ function promptIn(body: JsonObject): string | undefined {
 export function readBody(body: JsonObject): CallFacts {
   const config = objectOf(body.config ?? field(body, 'generationConfig') ?? body.inferenceConfig);
   const settings = { ...objectOf(body.kwargs), ...body, ...config };
-  const given = settings.messages ?? body.contents ?? body.input ?? body.prompt;
+  const given = settings.messages ?? turnsIn(body.contents) ?? body.input ?? body.prompt;
   const system = settings.system ?? body.instructions ?? field(settings, 'systemInstruction');
   const isOneTurn = typeof given === 'string' && (body.model ?? system) !== undefined;
   const listed = isOneTurn
@@ -62,6 +65,17 @@ export function readBody(body: JsonObject): CallFacts {
     api: apiOf(body),
     caveats: listOf(tools).some(isServerTool) ? [SERVER_TOOLS] : undefined,
   };
+}
+
+/** A turn that Python printed, and did not serialise. */
+const PRINTED = /^(parts|role)=/;
+
+/** Gemini also takes one turn, or just the parts of one. */
+function turnsIn(contents: Value): Value {
+  if (isObject(contents)) return turnsIn([contents]);
+  const isPart = (item: Json) => !isMessage(decode(item)) && !PRINTED.test(stringOf(item) ?? '');
+  const areParts = Array.isArray(contents) && contents.length > 0 && contents.every(isPart);
+  return areParts ? [{ role: 'user', parts: contents }] : contents;
 }
 
 const SERVER_TOOLS = 'It was offered tools that only its provider can run.';

@@ -3,6 +3,7 @@ import type { Message, Role } from '../../trace/conversation';
 import { isObject, type Json, type JsonObject } from '../../trace/json';
 import { decode, parseEmbedded } from '../text/json';
 import { at, field, listOf, nonEmpty, objectOf, objectsOf, stringOf, type Value } from '../values';
+import { fromCallsAsText, fromEvent, fromNested, holdsCallsAsText, isNested } from './dialects';
 import { type Content, isBlockList, readContent, textOf, toolResultOf } from './parts';
 import { toolCallOf } from './tool-calls';
 
@@ -14,9 +15,10 @@ interface Shape {
 
 const ROLE_NAMES: [Role, string][] = [
   ['system', 'system developer'],
-  ['user', 'user human'],
+  // smolagents has roles of its own for its steps, and sends them as these two.
+  ['user', 'user human tool-response tool_response'],
   ['assistant', 'assistant ai model chatbot bot agent tool-call unknown'],
-  ['tool', 'tool function tool-response ipython'],
+  ['tool', 'tool function ipython'],
 ];
 const ROLES = new Map(
   ROLE_NAMES.flatMap(([role, names]) => names.split(' ').map((name) => [name, role])),
@@ -32,8 +34,15 @@ export function roleOf(name: Value): Role | undefined {
 
 const typeOf = (item: JsonObject) => stringOf(item.type) ?? '';
 
+const rewritten =
+  (rewrite: (item: JsonObject) => JsonObject): Shape['append'] =>
+  (item, messages) =>
+    appendTurn(rewrite(item), messages);
+
 /** The first shape that matches reads the item. */
 const SHAPES: Shape[] = [
+  { matches: (item) => item['gen_ai.event.content'] !== undefined, append: rewritten(fromEvent) },
+  { matches: holdsCallsAsText, append: rewritten(fromCallsAsText) },
   // Chat Completions, Anthropic, Gemini, GenAI, Bedrock and Vercel differ only in their parts.
   { matches: (item) => typeof item.role === 'string', append: appendTurn },
   // Responses, and the Agents SDK's own spelling of it.
@@ -60,6 +69,13 @@ const SHAPES: Shape[] = [
     matches: (item) => roleOf(item.type) !== undefined && 'content' in objectOf(item.data ?? item),
     append: (item, messages) =>
       appendTurn({ ...objectOf(item.data ?? item), role: item.type }, messages),
+  },
+  { matches: isNested, append: rewritten(fromNested) },
+  // AutoGen's other messages read as LangChain's do.
+  {
+    matches: (item) => item.type === 'FunctionExecutionResultMessage',
+    append: (item, messages) =>
+      objectsOf(item.content).forEach((result) => messages.push(toolResultOf(result))),
   },
   // Gemini leaves the user's role out.
   {

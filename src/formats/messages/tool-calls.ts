@@ -7,18 +7,24 @@ import { field, idOf, stringOf, type Value } from '../values';
 /** A call in any API's shape. Its id is empty where the file has none. */
 export function toolCallOf(call: JsonObject): ToolCall {
   const inner = [call.function, call.custom].find(isObject) ?? call;
-  const id =
-    field(call, 'callId') ?? field(call, 'toolCallId') ?? field(call, 'toolUseId') ?? call.id;
   const name =
     inner.name ?? field(call, 'toolName') ?? call['tool.name'] ?? call.tool ?? call.function;
-  const given = inner.arguments ?? inner.args ?? inner.input ?? call['tool.args'];
+  const given =
+    inner.arguments ?? inner.args ?? inner.input ?? call['tool.args'] ?? call.tool_kwargs;
   const toolCall: ToolCall = {
-    id: idOf(id) ?? '',
+    id: callIdOf(call) ?? '',
     name: stringOf(name) ?? 'unnamed_tool',
     arguments: argumentsOf(given),
   };
   if (isObject(call.extra_content)) toolCall.providerFields = { extra_content: call.extra_content };
   return toolCall;
+}
+
+/** Of a call or of its result. Microsoft Agent Framework lists the run's id before it. */
+export function callIdOf(part: JsonObject): string | undefined {
+  const id =
+    field(part, 'toolCallId') ?? field(part, 'callId') ?? field(part, 'toolUseId') ?? part.id;
+  return idOf(Array.isArray(id) ? id.at(-1) : id);
 }
 
 /** Exactly one layer of JSON, and otherwise the text as the model wrote it. */

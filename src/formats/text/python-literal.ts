@@ -37,7 +37,7 @@ export function pythonToJson(text: string): string | undefined {
   return json;
 }
 
-function unescape(body: string): string {
+export function unescape(body: string): string {
   return body.replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U000[\da-f]{5}|.)/g, (_, escape: string) =>
     escape.length > 1
       ? String.fromCodePoint(parseInt(escape.slice(1), 16))

@@ -9,8 +9,8 @@ import { finishReasonOf, readReply, replyIn } from '../messages/reply';
 import { readInstructions, readFlattened } from '../messages/shapes';
 import { definitionOf } from '../messages/tools';
 import { tokensOf } from '../messages/usage';
-import { decode } from '../text/json';
-import { fillIn, idOf, nonEmpty, numberOf, stringOf, type Value } from '../values';
+import { decode, decodeObject } from '../text/json';
+import { fillIn, idOf, listOf, nonEmpty, numberOf, stringOf, type Value } from '../values';
 import { type Attributes, hasGaps, itemsOf } from './attributes';
 import type { RawSpan, Vocabulary } from './vocabulary';
 
@@ -20,6 +20,12 @@ const KINDS = new Map<Value, SpanKind>([
   ['completion', 'llm'],
   ['generate_content', 'llm'],
   ['call_llm', 'llm'],
+  // Semantic Kernel.
+  ['chat.completions', 'llm'],
+  ['chat.streaming_completions', 'llm'],
+  ['text.completions', 'llm'],
+  ['text.streaming_completions', 'llm'],
+  ['text_completions', 'llm'],
   ['execute_tool', 'tool'],
   ['retrieval', 'retrieval'],
   ['invoke_agent', 'agent'],
@@ -83,7 +89,8 @@ function settingsOf(attributes: Attributes, { repeats }: Reading): Facts {
     parameters: requested && readParameters({ ...attributes.under('llm.request.'), ...requested }),
     system: system ? readInstructions(unwrapBlocks(system)) : undefined,
     tools: repeats.tools(
-      attributes.take('gen_ai.tool.definitions') ?? (functions && itemsOf(functions)),
+      attributes.take('gen_ai.tool.definitions') ??
+        (functions ? itemsOf(functions) : pydanticTools(attributes)),
     ),
     promptId: stringOf(attributes.get('gen_ai.prompt.name')),
     tokens: tokensOf(
@@ -93,6 +100,11 @@ function settingsOf(attributes: Attributes, { repeats }: Reading): Facts {
       attributes.get('gen_ai.usage.total_tokens') ?? attributes.get('llm.usage.total_tokens'),
     ),
   };
+}
+
+function pydanticTools(attributes: Attributes): Value {
+  const given = decodeObject(attributes.get('model_request_parameters'));
+  return given && [...listOf(given.function_tools), ...listOf(given.output_tools)];
 }
 
 function sentBy({ attributes, droppedAttributes }: RawSpan, { repeats }: Reading): CallFacts {

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../trace/json';
 import type { Draft, DraftRun, Facts, Reading } from '../draft';
 import { fillIn } from '../values';
 import { adk } from './adk';
+import { haystack, mastra } from './frameworks';
 import { genAi } from './gen-ai';
 import { genAiEvents } from './gen-ai-events';
 import { general } from './general';
@@ -24,6 +25,8 @@ const VOCABULARIES: Vocabulary[] = [
   genAi,
   genAiEvents,
   openLlmetry,
+  haystack,
+  mastra,
   general,
 ];
 
@@ -41,8 +44,9 @@ export function factsOf(span: RawSpan, reading: Reading): Facts {
 }
 
 export function draftOf(span: RawSpan, reading: Reading): Draft {
+  const facts = factsOf(span, reading);
   const { id, parentId, name, startMs, endMs } = span;
-  return Object.assign(factsOf(span, reading), { id, parentId, name, startMs, endMs });
+  return Object.assign(facts, { id, parentId, name, startMs, endMs });
 }
 
 /** One run for each trace id, the earliest first. */

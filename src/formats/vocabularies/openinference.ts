@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from '../../trace/json';
 import type { SpanKind } from '../../trace/model';
 import type { Facts, Reading } from '../draft';
 import { documentOf } from '../messages/documents';
+import { isPlaceholder } from '../messages/placeholders';
 import { readResponse, finishReasonOf, replyIn } from '../messages/reply';
 import { readBody, readSettings } from '../messages/request';
 import { readFlattened } from '../messages/shapes';
@@ -26,7 +27,7 @@ export const openInference: Vocabulary = (span, reading) => {
   const label = stringOf(attributes.get('openinference.span.kind'))?.toUpperCase();
   const [input, output] = [attributes.take('input.value'), attributes.take('output.value')];
   const unlabelled = attributes.get('llm.input_messages') ? 'llm' : undefined;
-  const kind = label === undefined ? unlabelled : KINDS.get(label);
+  const kind = label === undefined ? unlabelled : kindOf(label, span.name);
   if (!label && !kind && input === undefined && output === undefined) return undefined;
   const documents =
     attributes.take('retrieval.documents') ?? attributes.take('reranker.output_documents');
@@ -47,6 +48,13 @@ export const openInference: Vocabulary = (span, reading) => {
   return fillIn(fillIn(facts, wireFacts(facts, attributes)), indexedFacts(facts, span, reading));
 };
 
+/** LangChain's helpers are labelled by a word in their name, and LlamaIndex's by their class. */
+function kindOf(label: string, name: string): SpanKind | undefined {
+  const kind = KINDS.get(label);
+  if (kind === 'agent' && /^Runnable[A-Z]|OutputParser$/.test(name)) return 'other';
+  return kind === 'llm' && name.endsWith('._prepare_chat_with_tools') ? 'other' : kind;
+}
+
 function toolFacts(attributes: Attributes): Facts {
   const name = attributes.get('tool.name');
   const schema = decodeObject(attributes.get('tool.parameters'));
@@ -65,7 +73,9 @@ function toolFacts(attributes: Attributes): Facts {
 function wireFacts({ input, output }: Facts, attributes: Attributes): Facts {
   const body = decodeObject(input);
   const api = WIRE_APIS.find((name) => name === attributes.get('culprit.api'));
-  const request = body && (api || stringOf(body.model)) ? readBody({ model: '', ...body }) : {};
+  // Gemini's settings, and the instructions among them, may be only a repr.
+  const isBody = body && (api || stringOf(body.model)) && typeof body.config !== 'string';
+  const request = isBody ? readBody({ model: '', ...body }) : {};
   const response = decodeObject(output) ?? {};
   const isWire = api || response.choices || response.object || response.stop_reason;
   const facts: Facts = isWire ? readResponse(response) : {};
@@ -91,6 +101,9 @@ function indexedFacts(known: Facts, span: RawSpan, { repeats }: Reading): Facts 
   facts.tools = repeats.tools(tools) ?? facts.tools;
   if (known.messages) return { ...facts, caveats: undefined };
   const messages = nonEmpty(messagesIn(sent));
+  if (messages?.some(({ text }) => isPlaceholder(text))) {
+    return { ...facts, messages, historyLost: true };
+  }
   if (!span.droppedAttributes && !hasGaps(sent)) return { ...facts, messages };
   const whole = repeats.history(known.input);
   const isComplete = whole.messages && !whole.guessed && !whole.historyLost;
