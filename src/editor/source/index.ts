@@ -7,6 +7,7 @@ import { trackOpenedTraces } from './opened-traces';
 import { acceptPreview, registerPreviews } from './previews';
 import { registerProblems } from './problems';
 import { watchFor } from './questions';
+import { registerQuickFixes } from './quick-fixes';
 import { suggestFix } from './suggest-fix';
 import { localizeAtCursor, showSpan, showSuspect } from './trace-commands';
 import { createTraceTexts, registerTraceLenses } from './trace-lenses';
@@ -39,6 +40,7 @@ export function registerSourceFeatures(services: Services): vscode.Disposable {
     opened,
     registerFindingLenses(services),
     registerProblems(services),
+    registerQuickFixes(services),
     registerPreviews(),
     registerTraceLenses(texts, opened),
     ...Object.entries(commands).map(([name, command]) =>

@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { CulpritError, messageOf } from '../../errors';
+import type { RerunnerChoice } from '../../library/options';
 import { activeSession } from '../commands/action';
 import { EXAMPLE_JUDGE } from '../example';
 import { literal } from '../labels';
@@ -75,6 +76,16 @@ async function askForJudge({ example }: Services, watch: Watch): Promise<Watch['
   const badIf = await pattern('An output is wrong if it matches this.', known?.badIf);
   const goodIf = await pattern('An output is right if it matches this.', known?.goodIf);
   return { type: 'patterns', badIf, goodIf };
+}
+
+export async function askForAgent(why: string): Promise<RerunnerChoice> {
+  const command = await vscode.window.showInputBox({
+    title: 'Run My Agent',
+    prompt: `${why} Give the command that runs it on the same input.`,
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'Give a command.'),
+  });
+  return { type: 'agent', command: answered(command) };
 }
 
 function patternProblem(pattern: string): string | undefined {

@@ -5,12 +5,13 @@ import type { Suggestion, TextEdit } from '../../library/suggest-fix';
 import { groupBy } from '../../trace/lookup';
 import { excerpt } from '../../trace/words';
 import type { Services } from '../services';
-import { approve, prepare, withRerunProgress } from './experiment';
+import { approve, withRerunProgress } from './approval';
+import { prepare } from './experiment';
 import { closeDiff, previewOf, showBeside, whenAccepted } from './previews';
 import { rangeOf } from './show-location';
 import { keepVerdict } from './verify-edit';
 import type { Watch } from './watches';
-import { unlinked, verdictMessage } from './wording';
+import { evidenceSentences, unlinked } from './wording';
 
 /** The library tries a second wording if the first fails. */
 const TRIALS = 2;
@@ -40,6 +41,15 @@ export async function suggestFix(services: Services, watch: Watch): Promise<void
 const outcomeOf = ({ verification: { fixed } }: Suggestion) =>
   fixed ? 'it worked' : fixed === false ? 'it did not work' : 'cannot tell whether it works';
 
+function summaryOf(suggestion: Suggestion): string {
+  const wording = excerpt(suggestion.wording.map(({ after }) => after).join(' '), 200);
+  const tried = wording ? `Tried "${wording}"` : 'Tried deleting it';
+  return [
+    `${tried}: ${outcomeOf(suggestion)}.`,
+    ...evidenceSentences(suggestion.verification),
+  ].join(' ');
+}
+
 /** True once the user has applied it. */
 async function offerEdit(workspace: string, suggestion: Suggestion): Promise<boolean> {
   const { edits, verification, reason } = suggestion;
@@ -59,7 +69,7 @@ async function offerEdit(workspace: string, suggestion: Suggestion): Promise<boo
       preview: false,
     });
   }
-  const message = `${verdictMessage(verification)} The model's reason: ${excerpt(reason, 200)}`;
+  const message = `${summaryOf(suggestion)} The model's reason: ${excerpt(reason, 200)}`;
   const apply = verification.fixed ? 'Apply' : 'Apply Anyway';
   const isAccepted = await Promise.race([
     vscode.window
@@ -103,6 +113,6 @@ async function offerWording(suggestion: Suggestion): Promise<void> {
   const side = (which: 'before' | 'after') =>
     previewOf(`${which}.md`, wording.map((one) => one[which]).join('\n\n'));
   await showBeside(side('before'), side('after'), `Suggested wording: ${outcomeOf(suggestion)}`);
-  const message = [verdictMessage(verification), ...verification.warnings].join(' ');
+  const message = [summaryOf(suggestion), ...verification.warnings].join(' ');
   void vscode.window.showWarningMessage(unlinked(message));
 }

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { CulpritError } from '../../errors';
-import type { Verification } from '../../findings/verification';
+import type { Verification, VerifyReason } from '../../findings/verification';
 import type { Services } from '../services';
-import { approve, experimentOn, type Overrides, prepare, withRerunProgress } from './experiment';
+import { approve, CHANGE_JUDGE, withRerunProgress } from './approval';
+import { experimentOn, type Overrides, prepare } from './experiment';
 import { digestOfEdits } from './finding-store';
 import { previewOf, showBeside } from './previews';
-import { answered } from './questions';
+import { answered, askForAgent, askWhatIsWrong } from './questions';
 import type { Watch } from './watches';
 import { unlinked, verdictMessage, verdictTitle } from './wording';
 import { unsavedTexts } from './workspace-files';
@@ -15,7 +16,18 @@ const SAVE_CASE = 'Save as Regression Case…';
 const RUN_AGENT = 'Run My Agent…';
 const RAISE_BUDGET = 'Double the Budget…';
 
-export async function verifyEdit(services: Services, watch: Watch, overrides: Overrides = {}) {
+const NEXT_STEPS: Partial<Record<VerifyReason, string[]>> = {
+  edit_not_found: [RUN_AGENT],
+  beyond_replay: [RUN_AGENT],
+  undecided: [RAISE_BUDGET],
+  only_changed: [CHANGE_JUDGE],
+};
+
+export async function verifyEdit(
+  services: Services,
+  watch: Watch,
+  overrides: Overrides = {},
+): Promise<void> {
   const prepared = await prepare(services, watch, 'verify', overrides);
   const { experiment, plan, rerunner } = prepared;
   const name = path.basename(watch.traceFile);
@@ -39,10 +51,22 @@ export async function verifyEdit(services: Services, watch: Watch, overrides: Ov
     await showBeside(old, now, `${verdictTitle(result.reason)}: recorded ↔ with your edit`);
   }
   const choice = await tell(result, plan.problems);
-  if (choice === SAVE_CASE) await saveCase(services, watch, overrides);
-  if (choice === RAISE_BUDGET)
-    await verifyEdit(services, watch, { ...overrides, budget: 2 * plan.budget });
-  if (choice === RUN_AGENT) await verifyEdit(services, watch, { rerunner: await askForAgent() });
+  switch (choice) {
+    case SAVE_CASE:
+      return saveCase(services, watch, { rerunner: experiment.rerunner });
+    case RAISE_BUDGET:
+      return verifyEdit(services, watch, {
+        rerunner: experiment.rerunner,
+        budget: 2 * plan.budget,
+      });
+    case RUN_AGENT: {
+      const agent = await askForAgent('A replay cannot try this edit.');
+      return verifyEdit(services, watch, { rerunner: agent });
+    }
+    case CHANGE_JUDGE:
+      await askWhatIsWrong(services, watch);
+      return verifyEdit(services, watch, overrides);
+  }
 }
 
 /** A verdict is shown only while the edits are the same, so one with none cannot be kept. */
@@ -56,18 +80,7 @@ function tell(result: Verification, problems: string[]) {
   const { fixed, reason } = result;
   const message = unlinked([verdictMessage(result), ...problems].join(' '));
   if (fixed) return vscode.window.showInformationMessage(message, SAVE_CASE);
-  const needsAgent = reason === 'edit_not_found' || reason === 'beyond_replay';
-  const offers = needsAgent ? [RUN_AGENT] : reason === 'undecided' ? [RAISE_BUDGET] : [];
-  return vscode.window.showWarningMessage(message, ...offers);
-}
-
-async function askForAgent(): Promise<Overrides['rerunner']> {
-  const command = await vscode.window.showInputBox({
-    title: 'Run My Agent',
-    prompt: 'The command that runs your agent on the same input.',
-    validateInput: (text) => (text.trim() ? undefined : 'Give a command.'),
-  });
-  return { type: 'agent', command: answered(command) };
+  return vscode.window.showWarningMessage(message, ...(NEXT_STEPS[reason] ?? []));
 }
 
 export async function saveCase(services: Services, watch: Watch, overrides: Overrides = {}) {

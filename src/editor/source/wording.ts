@@ -18,20 +18,19 @@ export function findingTitle(
 export const verdictTitle = (reason: VerifyReason) =>
   reason === 'fixed' ? 'Fixed' : reason === 'still_fails' ? 'Not fixed' : 'Cannot tell';
 
-/** The library's summary, less the advice that names a flag, then the evidence. */
-export function verdictMessage({ summary, evidence, approximations }: Verification): string {
+export function evidenceSentences({ evidence, approximations }: Verification): string[] {
   const { edited, unedited } = evidence;
-  const counts =
-    `With the edit: right ${edited.fixed} of ${totalOf(edited)}. ` +
-    `Without it: wrong ${unedited.same} of ${totalOf(unedited)}.`;
-  return [
-    summary.replace(/ [^.]*--agent\.$/, ''),
-    totalOf(edited) > 0 && counts,
-    approximations.length > 0 && `It is an approximation: ${approximations.join(' ')}`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const counts = [
+    `With the edit: right ${edited.fixed} of ${totalOf(edited)}.`,
+    `Without it: wrong ${unedited.same} of ${totalOf(unedited)}.`,
+  ];
+  const caveats = approximations.length > 0 ? ['It is an approximation.', ...approximations] : [];
+  return totalOf(edited) > 0 ? [...counts, ...caveats] : [];
 }
+
+/** The library's summary, less the advice that names a flag, then the evidence. */
+export const verdictMessage = (result: Verification) =>
+  [result.summary.replace(/ [^.]*--agent\.$/, ''), ...evidenceSentences(result)].join(' ');
 
 /** A notification makes a link, even to a command, of `[text](target)`. */
 export const unlinked = (text: string) => text.replaceAll('](', ']\u200B(');

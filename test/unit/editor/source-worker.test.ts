@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createSourceWorker } from '../../../src/editor/source/worker/client';
 import type { ChatModel } from '../../../src/model/port';
-import { bakery, bakeryModel, STALE_HOURS } from '../../editor/support/traces';
+import { bakery, bakeryModel, exampleFile, STALE_HOURS } from '../../editor/support/traces';
 import { tempFolder } from '../../support/folders';
 import { startScriptedModel } from '../../support/scripted-model';
 
@@ -53,6 +53,22 @@ test('an unsaved edit is verified with no earlier finding, by a judge in the hos
     { buffers, models },
   );
   expect(result).toMatchObject({ fixed: true, new_output: 'Yes, from seven.' });
+});
+
+test.for([
+  ['prompts.py', /^.*Gold members.*\n/m, '', 'Gold members'],
+  ['prompts.py', 'FACTS = [', '$&\n    "No tier is exempt.",', 'No tier is exempt.'],
+  ['agent.py', 'Look up an order:', 'Fetch an order:', 'Fetch an order:'],
+] as const)('an edit to the example’s %s is seen: %s', async ([file, from, to, words]) => {
+  const { worker } = open();
+  const workspace = path.resolve(import.meta.dirname, '../../../examples/refund-agent');
+  const traceFile = path.join(workspace, 'refund.trace.json');
+  const watched = { workspace, traceFile, baseline: path.join(tempFolder(), 'baseline.json') };
+  await worker.run('remember', { ...watched, mayRunGit: false });
+  const buffers = { [file]: exampleFile(file).replace(from, to) };
+  const edited = await worker.run('edited', watched, { buffers });
+  expect(edited).toMatchObject({ edits: [{ file }], unfollowed: [] });
+  expect(JSON.stringify(edited?.edits)).toContain(words);
 });
 
 test('an edit that was saved before the trace was opened is told by the last commit', async () => {

@@ -16,9 +16,15 @@ function optionsOf(experiment: Experiment, options: library.VerifyOptions): libr
   };
 }
 
-export const settings: Handler<'settings'> = async ({ run }, options) => {
-  const { rerunner, judge } = localizeRun(run, options).settings;
-  return { rerunner, judge };
+const callOf = async (params: Experiment) =>
+  (await openSubject(params)).trace.spans.find(({ id }) => id === params.at)?.call;
+
+export const settings: Handler<'settings'> = async (params, options) => {
+  const replay = (await callOf(params))?.replay;
+  const canReplay = replay !== undefined && replay.fidelity !== 'none' && !replay.historyLost;
+  if (params.run === undefined) return { canReplay };
+  const { rerunner, judge } = localizeRun(params.run, options).settings;
+  return { saved: { rerunner, judge }, canReplay };
 };
 
 export const plan: Handler<'plan'> = async (params, options) =>
@@ -27,11 +33,8 @@ export const plan: Handler<'plan'> = async (params, options) =>
 export const verify: Handler<'verify'> = async (params, options) =>
   library.verify(await openSubject(params), optionsOf(params, options));
 
-export const writer: Handler<'writer'> = async (params, options) => {
-  const { spans } = (await openSubject(params)).trace;
-  const recorded = spans.find(({ id }) => id === params.at)?.call?.request.model;
-  return analysisModelOf(options, recorded).description;
-};
+export const writer: Handler<'writer'> = async (params, options) =>
+  analysisModelOf(options, (await callOf(params))?.request.model).description;
 
 export const suggest: Handler<'suggest'> = async (params, options) =>
   suggestFix(await openSubject(params), optionsOf(params, options));

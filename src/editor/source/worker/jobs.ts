@@ -60,8 +60,8 @@ export interface Jobs {
   /** Undefined when the trace file no longer holds that run. */
   edited: { params: Baseline; result: Edited | undefined };
   settings: {
-    params: Subject & { run: string };
-    result: Pick<LocalizeSettings, 'rerunner' | 'judge'>;
+    params: Experiment;
+    result: { saved?: Pick<LocalizeSettings, 'rerunner' | 'judge'>; canReplay: boolean };
   };
   plan: { params: Experiment; result: VerifyPlan };
   verify: { params: Experiment; result: Verification };

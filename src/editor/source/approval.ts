@@ -1,0 +1,79 @@
+// Before re-runs start the user sees the plan, and while they go on, their progress.
+import * as v from 'valibot';
+import * as vscode from 'vscode';
+import { excerpt, plural } from '../../trace/words';
+import { confirmRunning } from '../methods/access';
+import type { Services } from '../services';
+import { gateFor, type Prepared } from './experiment';
+import { answered, askWhatIsWrong } from './questions';
+import type { Watch } from './watches';
+import type { JobOptions } from './worker/client';
+import { unsavedTexts } from './workspace-files';
+
+const MOST_SHOWN_EDITS = 3;
+export const CHANGE_JUDGE = 'Change What Is Wrong…';
+
+/** Shows the plan. False when the user has changed the judge, so that it must be made again. */
+export async function approve(
+  services: Services,
+  watch: Watch,
+  { plan, rerunner }: Prepared,
+  { question, notes = [], trials = 1 }: { question: string; notes?: string[]; trials?: number },
+): Promise<boolean> {
+  const edits = plan.edits.slice(0, MOST_SHOWN_EDITS).map(({ file, line, before, after }) => {
+    const wording = after ? `"${excerpt(after, 160)}"` : `deleted "${excerpt(before, 160)}"`;
+    return `${file}:${line}: ${wording}`;
+  });
+  const hidden = plan.edits.length - edits.length;
+  const detail = [
+    [
+      `Re-runs: ${plan.rerunner}`,
+      `Judge: ${plan.judge}`,
+      `At most ${plural(plan.budget, 're-run')}`,
+      ...notes,
+    ],
+    [...edits, ...(hidden > 0 ? [`and ${hidden} more`] : [])],
+    plan.needsConsent.map(
+      (code) => `A file that someone else may have written asks to run: ${code}`,
+    ),
+  ]
+    .flatMap((lines) => lines.join('\n') || [])
+    .join('\n\n');
+  const options = { modal: true, detail };
+  const choice = await vscode.window.showInformationMessage(
+    question,
+    options,
+    'Start',
+    CHANGE_JUDGE,
+  );
+  if (answered(choice) === CHANGE_JUDGE) {
+    await askWhatIsWrong(services, watch);
+    return false;
+  }
+  const mostRuns = plan.budget + trials * (plan.mostRuns - plan.budget);
+  await confirmRunning(gateFor(services, watch), rerunner, mostRuns);
+  return true;
+}
+
+const rerunEvent = v.object({ type: v.literal('rerun'), reruns: v.number(), budget: v.number() });
+
+export function withRerunProgress<Result>(
+  title: string,
+  { models }: Prepared,
+  run: (options: JobOptions) => Promise<Result>,
+): Thenable<Result> {
+  const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, async (progress, token) => {
+    const stop = new AbortController();
+    token.onCancellationRequested(() => stop.abort());
+    const onProgress = (event: unknown) => {
+      if (!v.is(rerunEvent, event)) return;
+      progress.report({ message: `re-run ${event.reruns} of at most ${event.budget}` });
+    };
+    try {
+      return await run({ models, buffers: unsavedTexts(), signal: stop.signal, onProgress });
+    } catch (error) {
+      throw stop.signal.aborted ? new vscode.CancellationError() : error;
+    }
+  });
+}
