@@ -5,9 +5,11 @@ import { flatSpans, phoenix } from './flat-spans';
 import { jaeger } from './jaeger';
 import { langfuse } from './langfuse';
 import { langsmith } from './langsmith';
+import { langsmithDownload } from './langsmith-download';
 import { mlflow } from './mlflow';
 import { openAiAgents } from './openai-agents';
 import { openClaw } from './openclaw';
+import { openClawSession } from './openclaw-session';
 import { otlp } from './otlp';
 import { tau2Bench, tauBench } from './tau-bench';
 import { messageList, transcript } from './transcript';
@@ -20,12 +22,14 @@ export const CONTAINERS: Container[] = [
   mlflow,
   langfuse,
   langsmith,
+  langsmithDownload,
   openAiAgents,
   agentfootprint,
   agentTrace,
   tauBench,
   tau2Bench,
   openClaw,
+  openClawSession,
   flatSpans,
   agentTraceLines,
   transcript,

@@ -1,7 +1,9 @@
 // Langfuse: a download, a trace from the API or an SDK, or a list of observations.
-import { isObject, type JsonObject } from '../../trace/json';
+import { isObject, type Json, type JsonObject } from '../../trace/json';
 import type { Container, Draft, DraftRun, Facts, Reading } from '../draft';
 import { readParameters } from '../messages/parameters';
+import { unwrapBlocks } from '../messages/parts';
+import { readReply } from '../messages/reply';
 import { readRequest } from '../messages/request';
 import { readUsage, tokensOf } from '../messages/usage';
 import { scoreOf } from '../scores';
@@ -97,12 +99,14 @@ function draftOf(observation: JsonObject, reading: Reading): Draft {
   draft.toolCallId ??= idOf(metadata.tool_call_id);
   draft.tools ??= reading.repeats.tools(tools);
   if (draft.kind === 'llm' && !draft.messages) fillIn(draft, requestIn(draft));
+  if (draft.kind === 'llm' && !draft.reply) fillIn(draft, choiceIn(draft));
   return fillIn(draft, settingsOf(observation));
 }
 
 /** Some integrations record one turn of an agent, whose real request they never see. */
 function requestIn({ input }: Draft): Facts {
-  const value = decode(input);
+  const decoded = decode(input);
+  const value = Array.isArray(decoded) ? decoded.map(withBlocks) : decoded;
   const isOneTurn = isObject(value) && 'content' in value;
   return isOneTurn ? { ...readRequest(value), guessed: true } : readRequest(value);
 }
@@ -114,6 +118,19 @@ function parametersOf(stored: Value) {
     value === 'true' || value === 'false' ? value === 'true' : decode(value),
   ]);
   return readParameters(Object.fromEntries(restored));
+}
+
+/** What came in as events or indexed attributes keeps its blocks as JSON text. */
+const withBlocks = (item: Json): Json =>
+  isObject(item) && typeof item.content === 'string'
+    ? { ...item, content: unwrapBlocks(item.content) }
+    : item;
+
+/** The body of Strands' `gen_ai.choice` event. */
+function choiceIn({ output }: Draft): Facts {
+  const { message, finish_reason } = decodeObject(output) ?? {};
+  if (typeof message !== 'string' || !finish_reason) return {};
+  return readReply({ role: 'assistant', content: unwrapBlocks(message), finish_reason });
 }
 
 function settingsOf(observation: JsonObject): Facts {

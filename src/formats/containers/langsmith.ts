@@ -70,7 +70,7 @@ function traceOf(id: string | undefined, runs: JsonObject[]): DraftRun {
   return {
     id,
     spans: runs.map((run) => ({
-      ...draftOf(run),
+      ...draftOfRun(run),
       scores: run === root ? undefined : scoresOf(run),
     })),
     scores: root && scoresOf(root),
@@ -78,7 +78,7 @@ function traceOf(id: string | undefined, runs: JsonObject[]): DraftRun {
   };
 }
 
-function draftOf(run: JsonObject): Draft {
+export function draftOfRun(run: JsonObject): Draft {
   const kind = platformKind(run.run_type);
   const metadata = objectOf(at(run, 'extra', 'metadata') ?? run.metadata);
   const settings = readSettings(at(run, 'extra', 'invocation_params'));

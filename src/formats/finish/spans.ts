@@ -9,7 +9,8 @@ import { unwrapToolValues } from './tool-values';
 const PAUSE =
   /\b(GraphInterrupt|NodeInterrupt|InterruptException|ApprovalRequired|CallDeferred)\b|^\(?Interrupt\(/;
 const HAND_OFF = /\bParentCommand\b|^Command\(graph=/;
-const TOOL_PREFIX = /^(?:execute_tool|running tool:|tools\/call|[Tt]ool:|Function:)\s*|\.tool$/g;
+const TOOL_PREFIX =
+  /^(?:execute_tool|running tool:|tools\/call|[Tt]ool[:.]|Function:)\s*|\.(?:tool|__call__|_use)$/g;
 
 export const toolNameOf = ({ toolName, name }: Draft) => toolName ?? name.replace(TOOL_PREFIX, '');
 

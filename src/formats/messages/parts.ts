@@ -48,7 +48,7 @@ const table = (entries: [string, PartReader][]) =>
 const BY_TYPE = table([
   ['text input_text output_text summary_text refusal', readText],
   ['thinking redacted_thinking reasoning', readReasoning],
-  ['tool_use tool_call tool-call function_call', readCall],
+  ['tool_use tool_call tool-call toolCall function_call', readCall],
   ['tool_result tool_call_response tool-result tool-error function_call_output', readResult],
   ['image image_url input_image image-url image-data media blob uri binary', readAttachment],
   ['file input_file file-data document document-url audio input_audio', readAttachment],

@@ -43,7 +43,8 @@ export const mlflow: Vocabulary = ({ attributes }, { repeats }) => {
   // MLflow 2 lists the request's messages, and then the reply, in one standard shape.
   const { messages } = readRequest(attributes.take('mlflow.chat.messages'));
   if (messages?.at(-1)?.role === 'assistant' && (!request.messages || request.guessed)) {
-    return { ...facts, messages: messages.slice(0, -1), reply: messages.at(-1) };
+    Object.assign(facts, { messages: messages.slice(0, -1), reply: messages.at(-1) });
+    request.guessed = request.historyLost = request.system = undefined;
   }
   for (const more of [
     request,

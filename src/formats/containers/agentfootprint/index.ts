@@ -1,10 +1,11 @@
 // agentfootprint recordings, bare or in their envelope.
+import { CulpritError } from '../../../errors';
 import { isObject, type JsonObject } from '../../../trace/json';
 import type { Container, DraftRun, Reading } from '../../draft';
 import { scoreOf } from '../../scores';
 import { at, idOf, numberOf, objectOf, objectsOf, stringOf, without } from '../../values';
 import { EVENT_PREFIX, eventsOf } from './events';
-import type { Playback } from './playback';
+import { addQuality } from './quality';
 import { play } from './steps';
 
 const recordingOf = (record: JsonObject) =>
@@ -27,12 +28,17 @@ export const agentfootprint: Container = {
 
 function runOf(record: JsonObject, reading: Reading): DraftRun {
   const { events, snapshot } = recordingOf(record);
+  if (objectsOf(events).length === 0) {
+    const problem =
+      'This agentfootprint snapshot has no events, which hold the prompts and replies.';
+    throw new CulpritError('input', `${problem} Save recordRun(agent).toRecording() instead.`);
+  }
   const run = objectOf(record.run);
   const dropped = numberOf(run.droppedEvents);
   if (dropped) reading.warn(`The recording dropped its first ${dropped} events.`);
   const playback = play(eventsOf(events), objectOf(at(snapshot, 'sharedState')));
   const quality = objectsOf(at(snapshot, 'recorders')).find(({ name }) => name === 'Quality')?.data;
-  addQuality(playback, objectOf(at(quality, 'steps')));
+  addQuality(playback.spans, objectOf(at(quality, 'steps')));
   return {
     id: idOf(run.runId ?? at(snapshot, 'runId')),
     spans: [...playback.spans.values()],
@@ -42,11 +48,4 @@ function runOf(record: JsonObject, reading: Reading): DraftRun {
     metadata: without(run),
     ordered: true,
   };
-}
-
-function addQuality({ spans }: Playback, byStep: JsonObject): void {
-  for (const [step, entry] of Object.entries(byStep)) {
-    const span = spans.get(step);
-    if (span) span.scores = scoreOf('quality', at(entry, 'score'));
-  }
 }
