@@ -51,6 +51,9 @@ export function scopeLine({ reach, fidelity, fix_type }: RootCause): string {
 }
 
 export function verdictLine({ verdict, without }: Suspect): string {
+  if (verdict === 'untested' && without.fixed > 0) {
+    return `a guess, unproven: fixed in ${without.fixed} of ${totalOf(without)} re-runs without it`;
+  }
   if (verdict === 'untested') return 'a guess, untested';
   if (verdict === 'confirmed') return 'confirmed';
   return `not confirmed, ${plural(totalOf(without), 're-run')}`;

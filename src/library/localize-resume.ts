@@ -10,10 +10,10 @@ import { localizeRunsOf } from './runs';
 
 /** The settings under which one run's re-runs answer another's questions. */
 function experimentOf(settings: LocalizeSettings): unknown {
-  const { at, judge, model, finder, samples, deterministic, available } = settings;
+  const { at, judge, code, model, finder, samples, deterministic, available } = settings;
   const rerunner = { ...settings.rerunner, timeoutMs: undefined, concurrency: undefined };
   return JSON.parse(
-    JSON.stringify({ at, rerunner, judge, model, finder, samples, deterministic, available }),
+    JSON.stringify({ at, rerunner, judge, code, model, finder, samples, deterministic, available }),
   );
 }
 
@@ -40,7 +40,7 @@ export async function resumption(
       'No saved run of this trace has the same span, rerunner, model, judge and finder.';
     throw new CulpritError(
       'usage',
-      `${problem} Repeat the first run's settings, or start a new run.`,
+      `${problem} Repeat the first run's settings, with its files unedited, or start a new run.`,
     );
   }
   const { prior, budget } = match.settings;

@@ -42,6 +42,8 @@ export const localizeSettingsSchema = v.object({
   at: v.string(),
   rerunner: rerunnerSchema,
   judge: judgeSchema,
+  /** A hash of the runner and judge files: their verdicts hold only while they are unedited. */
+  code: optionalText,
   /** The model that stood in for the recorded one. */
   model: optionalText,
   finder: v.picklist(FINDERS),

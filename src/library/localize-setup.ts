@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { CulpritError } from '../errors';
 import { notSentTo, unsentContext } from '../localize/missing-context';
 import { changeablePieces } from '../localize/slice';
 import type { Survey } from '../localize/survey';
+import { readIfPresent } from '../runs/files';
 import type { UnsentContext } from '../trace/model';
 import type { Piece } from '../trace/piece';
 import type { LocalizeOptions } from './localize-options';
@@ -45,6 +47,7 @@ export async function setUp(opened: OpenedTrace, options: LocalizeOptions): Prom
     at: surveyed.trigger.span.id,
     rerunner: typeof rerunner === 'function' ? { type: 'function' } : rerunner,
     judge: typeof judge === 'function' ? { type: 'function' } : judge,
+    code: hashOfCode([rerunner, judge], workspaceOf(options)),
     model: options.endpoint?.model,
     finder: options.finder ?? (type === 'agent' ? 'walk' : 'search'),
     samples: wholeNumber('samples', options.samples ?? DEFAULT_SAMPLES),
@@ -60,6 +63,14 @@ export async function setUp(opened: OpenedTrace, options: LocalizeOptions): Prom
   const obstacle =
     (type === 'replay' ? replayObstacle(surveyed) : undefined) ?? emptiness(pieces, missing);
   return { surveyed, settings, pieces, missing, obstacle };
+}
+
+function hashOfCode(choices: object[], workspace: string): string | undefined {
+  const files = choices.flatMap((choice) => ('file' in choice ? [String(choice.file)] : []));
+  const texts = files.map((file) => readIfPresent(path.resolve(workspace, file)));
+  return files.length > 0
+    ? createHash('sha256').update(texts.join('\0')).digest('hex').slice(0, 16)
+    : undefined;
 }
 
 function wholeNumber(name: string, value: number): number {

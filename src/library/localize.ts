@@ -31,5 +31,8 @@ async function rankOnly(opened: OpenedTrace, options: LocalizeOptions): Promise<
   const missing = missingItems(surveyed, options);
   const restoration =
     missing && (await restorationTargets(missing, surveyed.slice.trigger, surveyed.similarity));
-  return buildReport(surveyed, { conclusion: 'ranked', suspects: restoration?.suspects });
+  const warnings = options.judge
+    ? ['The judge was not used, because no way to re-run was given.']
+    : [];
+  return buildReport(surveyed, { conclusion: 'ranked', suspects: restoration?.suspects, warnings });
 }

@@ -1,10 +1,11 @@
 import type { Judge, Rerun } from '../findings/experiment';
+import { quote } from '../findings/wording';
 import { keyOf } from '../trace/content-key';
 import type { Trace } from '../trace/model';
 import { leavesOf, type Piece } from '../trace/piece';
-import { wordsOf } from '../trace/words';
 import { type Answer, type Bench, type Cause, inquire, type Inquiry } from './inquiry';
 import type { Slice } from './slice';
+import { holdersOfClaim } from './source-of-claim';
 import { removalTargets, type Targets, taskLeaves } from './targets';
 import { outputText } from './trigger';
 import { nextHop } from './walk';
@@ -22,7 +23,10 @@ export interface Ablation {
   restoration?: Targets;
   /** Told of each cause at once, so that none is lost when the budget runs out. */
   onCause: (cause: Cause) => void;
+  warn: (warning: string) => void;
 }
+
+type Ask = (goal: Inquiry['goal'], isTarget: (leaf: Piece) => boolean) => Promise<Answer>;
 
 /** Stage 5: re-run until a cause is confirmed. Resolves with the first question's answer. */
 export async function ablate(ablation: Ablation): Promise<Answer['type']> {
@@ -41,47 +45,80 @@ export async function ablate(ablation: Ablation): Promise<Answer['type']> {
 /** What is already `found` stays in place, so that causes needed along with it show. */
 async function findCause(ablation: Ablation, found: Piece[]): Promise<Answer> {
   const { slice, bench, judge, pieces, scoreOf, restoration } = ablation;
-  const foundKeys = new Set(found.map(keyOf));
-  const ask = (goal: Inquiry['goal'], targets: Targets) =>
-    inquire({ at: slice.trigger, goal, targets, judge: judgeOfOutput(judge, bench.signal) }, bench);
-  const among = (isTarget: (leaf: Piece) => boolean) =>
-    removalTargets(pieces, scoreOf, (leaf) => !foundKeys.has(keyOf(leaf)) && isTarget(leaf));
-
-  if (restoration) return ask(judge.showsFixes ? 'fixes' : 'changes', restoration);
-  if (!judge.showsFixes) {
-    // Taking the question away changes any answer, so the user's words come last, if at all.
-    const answer = await ask(
-      'changes',
-      among(({ kind }) => kind !== 'user'),
+  const question = { at: slice.trigger, judge: judgeOfOutput(judge, bench.signal) };
+  if (restoration) {
+    return inquire(
+      { ...question, goal: judge.showsFixes ? 'fix' : 'other_answer', targets: restoration },
+      bench,
     );
-    const task = taskLeaves(pieces);
-    const said = among((leaf) => leaf.kind === 'user' && (task.size > 1 || !task.has(leaf)));
-    const triesUser = answer.type === 'nothing' && found.length === 0 && said.units.length > 0;
-    return triesUser ? ask('changes', said) : answer;
   }
-  const answer = await ask(
-    'fixes',
-    among(() => true),
-  );
+  const foundKeys = new Set(found.map(keyOf));
+  const ask: Ask = (goal, isTarget) => {
+    const targets = removalTargets(
+      pieces,
+      scoreOf,
+      (leaf) => !foundKeys.has(keyOf(leaf)) && isTarget(leaf),
+    );
+    return inquire({ ...question, goal, targets }, bench);
+  };
+  const answer = await (judge.showsFixes ? ask('fix', () => true) : findOtherAnswer(ask, pieces));
   if (answer.type === 'cause' || found.length > 0) return answer;
-  // The only source of a fact looks needed: without it the model says that it does not know.
-  const holdsClaim = claimDetector(judge.claim ?? outputText(slice.trigger), pieces);
-  const sources = new Set(leavesOf(answer.lostWithout).filter(holdsClaim));
-  const source = await ask(
-    'changes',
-    among((leaf) => sources.has(leaf)),
-  );
-  return source.type === 'cause'
-    ? { ...source, cause: { ...source.cause, isSourceOfClaim: true } }
-    : answer;
+  return (await findSourceOfClaim(ask, answer.lostWithout, ablation)) ?? answer;
 }
 
-async function walkUpstream(symptom: Cause, { trace, bench, scoreOf, onCause }: Ablation) {
+/** Taking the question away changes any answer, so the user's words come last, if at all. */
+async function findOtherAnswer(ask: Ask, pieces: Piece[]): Promise<Answer> {
+  const first = await ask('other_answer', ({ kind }) => kind !== 'user');
+  if (first.type !== 'nothing') return first;
+  const task = taskLeaves(pieces);
+  const second = await ask(
+    'other_answer',
+    (leaf) => leaf.kind === 'user' && (task.size > 1 || !task.has(leaf)),
+  );
+  if (second.type === 'cause') return second;
+  return { ...second, lostWithout: [...first.lostWithout, ...second.lostWithout] };
+}
+
+/** The only source of a fact looks needed: without it the model says that it does not know. */
+async function findSourceOfClaim(
+  ask: Ask,
+  lostWithout: Piece[],
+  ablation: Ablation,
+): Promise<Answer | undefined> {
+  const { slice, judge, pieces, warn } = ablation;
+  const holders = holdersOfClaim(judge.claim ?? outputText(slice.trigger), lostWithout, pieces);
+  const answer = await ask('any_change', (leaf) => holders.has(leaf));
+  if (answer.type === 'cause')
+    return { ...answer, cause: { ...answer.cause, isSourceOfClaim: true } };
+  const task = taskLeaves(pieces);
+  const needed = lostWithout.filter((piece) => !leavesOf([piece]).some((leaf) => task.has(leaf)));
+  if (needed.length > 0) {
+    const named = needed.slice(0, 3).map(({ label, text }) => `${label} ${quote(text, 60)}`);
+    const more = needed.length > named.length ? ` and ${needed.length - named.length} more` : '';
+    const outcome = 'gave neither the failure nor a right answer, so check that they are true';
+    warn(`Re-runs without these ${outcome}: ${named.join(', ')}${more}.`);
+  }
+  return undefined;
+}
+
+const WHY_A_WALK_ENDS = {
+  not_reproduced:
+    'it did not act the same way when it was re-run, so the root may lie further back',
+  undecided: 'nothing was confirmed there, so the root may lie further back',
+  nothing: 'nothing that could be removed from its context changed what it did',
+};
+
+async function walkUpstream(symptom: Cause, { trace, bench, scoreOf, onCause, warn }: Ablation) {
   const chain: Cause[] = [];
-  for (let cause = symptom; ;) {
+  let cause = symptom;
+  for (;;) {
     const hop = nextHop({ trace, cause, scoreOf, reachesTheEnd: bench.lab.reach === 'run' });
-    const answer = hop && (await inquire(hop, bench));
-    if (answer?.type !== 'cause') return chain;
+    if (!hop) return chain;
+    const answer = await inquire(hop, bench);
+    if (answer.type !== 'cause') {
+      warn(`The walk ended at ${hop.at.name} [${hop.at.id}]: ${WHY_A_WALK_ENDS[answer.type]}.`);
+      return chain;
+    }
     cause.follows = answer.cause;
     cause = answer.cause;
     chain.push(cause);
@@ -94,21 +131,5 @@ export function judgeOfOutput(judge: Judge, signal?: AbortSignal): Inquiry['judg
     const judgement = await judge.judge(output, signal);
     // A reply that waits for a tool is not yet a different answer.
     return isUnfinished && judgement?.outcome === 'other' ? undefined : judgement;
-  };
-}
-
-/** Picks leaves that hold a good part of what the claim adds to the question. */
-function claimDetector(claim: string, pieces: Piece[]): (leaf: Piece) => boolean {
-  const task = taskLeaves(pieces);
-  const asked = new Set([...task].flatMap(({ text }) => wordsOf(text)));
-  const claimed = new Set(wordsOf(claim).filter((word) => !asked.has(word)));
-  return (leaf) => {
-    const { kind, text } = leaf;
-    if (task.has(leaf) || kind === 'tool_schema' || kind === 'arg') return false;
-    const own = new Set(wordsOf(text));
-    const shared = [...own].filter((word) => claimed.has(word)).length;
-    return (
-      shared >= Math.min(2, claimed.size || 2) && shared >= Math.min(own.size, claimed.size) / 3
-    );
   };
 }

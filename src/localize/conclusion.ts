@@ -1,7 +1,8 @@
 import type { LocalizeReport, NextStep, RerunRecord } from '../findings/localize-report';
-import { causeSummary, totalOf } from '../findings/wording';
+import { causeSummary, quote, totalOf } from '../findings/wording';
 import { groupBy } from '../trace/lookup';
 import { excerpt, plural } from '../trace/words';
+import { NOT_JUDGED } from './lab';
 
 export type Draft = Omit<LocalizeReport, 'summary' | 'next_steps'>;
 
@@ -34,7 +35,7 @@ export function summarize(
     case 'cancelled':
       return `Stopped after ${reruns}, with nothing confirmed.`;
     case 'not_provable':
-      return 'This step cannot be re-run faithfully, so the suspects remain guesses.';
+      return 'Nothing was re-run, because nothing could be proven that way. The suspects remain guesses.';
     case 'undecided':
       return `Undecided: nothing was confirmed in ${reruns}, which rules nothing out.`;
     default:
@@ -87,6 +88,10 @@ export function nextSteps(report: Draft, circumstances: Circumstances): NextStep
   return steps;
 }
 
+const unjudgedAdvice = (output: string) =>
+  `One was ${quote(output, 100)}. If that is right, tell the judge so. ` +
+  "To see where a tool call leads, re-run the agent's command.";
+
 /** What the re-runs showed besides their verdicts. */
 export function rerunWarnings(
   { baseline, conclusion }: Draft,
@@ -105,7 +110,10 @@ export function rerunWarnings(
     ({ problem }) => problem ?? '',
   );
   for (const [problem, runs] of [...lost].slice(0, 5)) {
-    warnings.push(`${plural(runs.length, 're-run')} counted for nothing. ${excerpt(problem, 400)}`);
+    const advice = problem === NOT_JUDGED ? ` ${unjudgedAdvice(runs[0]?.output ?? '')}` : '';
+    warnings.push(
+      `${plural(runs.length, 're-run')} counted for nothing. ${excerpt(problem, 400)}${advice}`,
+    );
   }
   const approximations = new Set(records.flatMap((record) => record.approximations ?? []));
   return [

@@ -13,8 +13,8 @@ export function expectedReruns(units: number, deterministic: boolean): number {
 const MARGIN = 1.5;
 
 /** About how many more re-runs a search that was cut short needs, at the rates it has seen. */
-export function rerunsStillNeeded(hunt: Hunt, record: Trials, errorBudget: ErrorBudget): number {
-  const { noises, suspicion } = believe(hunt, record, new Set());
+export function rerunsStillNeeded(hunt: Hunt, history: Trials, errorBudget: ErrorBudget): number {
+  const { noises, suspicion } = believe(hunt, history, new Set());
   const noise = meanNoise(noises);
   const bitsLeft = suspicion.reduce(
     (bits, p) => (p > 0 && p < 1 ? bits - p * Math.log2(p) : bits),

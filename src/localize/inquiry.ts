@@ -1,6 +1,7 @@
 import type { FinderName, RerunRecord } from '../findings/localize-report';
 import type { Span } from '../trace/model';
 import type { Piece } from '../trace/piece';
+import { givesUp } from '../trace/sameness';
 import { createTrials, type Trials } from './belief/trials';
 import type { ErrorBudget } from './evidence';
 import { finders } from './finders';
@@ -15,8 +16,11 @@ import type { Targets } from './targets';
 export interface Inquiry extends Pick<Experiment, 'judge' | 'firstReplyOnly'> {
   at: Span;
   targets: Targets;
-  /** What counts as success: a right answer, any other outcome, or a different tool choice. */
-  goal: 'fixes' | 'changes' | 'new_choice';
+  /**
+   * What counts as success: a right answer; a different answer that is not a refusal; anything but
+   * the failure; or a tool call that the run had not made.
+   */
+  goal: 'fix' | 'other_answer' | 'any_change' | 'new_choice';
 }
 
 export interface Bench {
@@ -29,7 +33,7 @@ export interface Bench {
   suspects: readonly Ranked[];
   pathFrom: (spanId: string) => string[];
   /** Told of each search as it begins, so that one cut short can say what it still needs. */
-  onHunt(hunt: Hunt, record: Trials): void;
+  onHunt(hunt: Hunt, history: Trials): void;
 }
 
 export interface Cause {
@@ -49,56 +53,57 @@ export type Answer =
   | { type: 'cause'; cause: Cause }
   | { type: Exclude<Finding['type'], 'confirmed'> | 'not_reproduced'; lostWithout: Piece[] };
 
-function readingOf(
-  { outcome, problem, new_choice }: RerunRecord,
-  goal: Inquiry['goal'],
-): Reading | undefined {
-  // What never reached the model cannot have swayed it. The report still calls it untested.
-  if (outcome === null) return problem === NOT_APPLIED ? 'same' : undefined;
-  if (goal === 'new_choice') return new_choice ? 'fixed' : outcome;
-  return goal === 'changes' && outcome === 'other' ? 'fixed' : outcome;
+/** To a finder, `fixed` is whatever the goal is. */
+function readingOf(record: RerunRecord, goal: Inquiry['goal']): Reading | undefined {
+  const { outcome, output, new_choice } = record;
+  if (outcome !== 'other') return outcome ?? undefined;
+  const isMet = { fix: false, other_answer: !givesUp(output), any_change: true, new_choice }[goal];
+  return isMet ? 'fixed' : 'other';
 }
 
-export async function inquire(inquiry: Inquiry, bench: Bench): Promise<Answer> {
-  const { at, targets, goal, judge, firstReplyOnly } = inquiry;
-  if (targets.units.length === 0) return { type: 'nothing', lostWithout: [] };
-  const confirming = new Map<UnitSet, Pick<Cause, 'changed' | 'unchanged'>>();
+/** The hunt for an inquiry, and the runs of the confirmation that it began last. */
+function huntFor({ at, targets, goal, judge, firstReplyOnly }: Inquiry, bench: Bench) {
+  const confirmation: Pick<Cause, 'changed' | 'unchanged'> = { changed: [], unchanged: [] };
   const hunt: Hunt = {
     units: targets.units,
     groups: targets.groups,
     deterministic: bench.deterministic,
+    beginConfirmation: () => Object.assign(confirmation, { changed: [], unchanged: [] }),
     async run(units, purpose, alongside) {
       const { change, removed, restored } = targets.experimentFor(units);
       const compared = alongside ? targets.experimentFor(alongside).change : change;
       const liveFrom = purpose === 'baseline' ? undefined : compared;
       const description = { at: at.id, purpose, removed, restored };
       const record = await bench.lab.run({ description, change, judge, liveFrom, firstReplyOnly });
-      if (!alongside) return readingOf(record, goal);
-      const runs = confirming.get(alongside) ?? { changed: [], unchanged: [] };
-      confirming.set(alongside, runs);
-      if (purpose === 'confirm') runs.changed.push(record);
-      if (units.length === 0) runs.unchanged.push(record);
-      return record.outcome === null ? undefined : readingOf(record, goal);
+      if (purpose === 'confirm') confirmation.changed.push(record);
+      if (purpose === 'control' && units.length === 0) confirmation.unchanged.push(record);
+      // What never reached the model cannot have swayed it. The report still calls it untested.
+      if (purpose === 'search' && record.problem === NOT_APPLIED) return 'same';
+      return readingOf(record, goal);
     },
   };
-  const record = createTrials(targets.units.length);
-  bench.onHunt(hunt, record);
-  if (!(await reproduces(hunt, record))) return { type: 'not_reproduced', lostWithout: [] };
+  return { hunt, confirmation };
+}
+
+export async function inquire(inquiry: Inquiry, bench: Bench): Promise<Answer> {
+  const { targets } = inquiry;
+  if (targets.units.length === 0) return { type: 'nothing', lostWithout: [] };
+  const { hunt, confirmation } = huntFor(inquiry, bench);
+  const history = createTrials(targets.units.length);
+  bench.onHunt(hunt, history);
+  if (!(await reproduces(hunt, history))) return { type: 'not_reproduced', lostWithout: [] };
 
   const suspects = bench.suspects
     .map(({ piece }) => ({ units: targets.unitsIn(piece), path: bench.pathFrom(piece.spanId) }))
     .filter(({ units }) => units.length > 0);
   const { errorBudget, samples } = bench;
-  const finding = await finders[bench.finder]({ hunt, record, errorBudget, samples, suspects });
-  if (finding.type === 'confirmed') {
-    const runs = confirming.get(finding.units) ?? { changed: [], unchanged: [] };
-    const { units, onlyChanges } = finding;
-    return {
-      type: 'cause',
-      cause: { inquiry, pieces: targets.piecesFor(units), onlyChanges, ...runs },
-    };
+  const finding = await finders[bench.finder]({ hunt, history, errorBudget, samples, suspects });
+  if (finding.type !== 'confirmed') {
+    return { type: finding.type, lostWithout: targets.piecesFor(neverSpared(history, targets)) };
   }
-  return { type: finding.type, lostWithout: targets.piecesFor(neverSpared(record, targets)) };
+  const { units, onlyChanges } = finding;
+  const cause = { inquiry, pieces: targets.piecesFor(units), onlyChanges, ...confirmation };
+  return { type: 'cause', cause };
 }
 
 /** The units whose every removal lost the task. */

@@ -27,8 +27,9 @@ export class Stopped extends Error {
   }
 }
 
-const ATTEMPTS_PER_EXPERIMENT = 3;
-const MOST_FAILURES_IN_A_ROW = 6;
+const ATTEMPTS_PER_EXPERIMENT = 2;
+/** A change can itself make a request invalid, so failed experiments say less about the endpoint. */
+const MOST_FAILURES_IN_A_ROW = { unchanged: 5, changed: 12 };
 export const NOT_APPLIED = 'The change matched nothing in this run.';
 export const NOT_JUDGED = 'The output could not be judged.';
 
@@ -92,8 +93,9 @@ export function createLab({ rerunner, budget, journal, signal, onRecord }: LabOp
     onRecord?.(record, reruns());
     if (record.outcome === null) count.lost += 1;
     count.failuresInARow = isSettled(record) ? 0 : count.failuresInARow + 1;
-    if (count.failuresInARow >= MOST_FAILURES_IN_A_ROW) {
-      const problem = `${MOST_FAILURES_IN_A_ROW} re-runs in a row failed. The last: ${record.problem}`;
+    const most = MOST_FAILURES_IN_A_ROW[isUnchanged(experiment.change) ? 'unchanged' : 'changed'];
+    if (count.failuresInARow >= most) {
+      const problem = `${count.failuresInARow} re-runs in a row failed. The last: ${record.problem}`;
       throw new CulpritError(rerunner.reach === 'call' ? 'model' : 'runner', problem);
     }
     return record;

@@ -7,7 +7,8 @@ import type { Similarity } from './similarity';
 import type { Slice } from './slice';
 import { priorWeights, type Targets } from './targets';
 
-const squeezed = (text: string) => text.replace(/\\[nrt]|\W+/g, '').toLowerCase() || text;
+const squeezed = (text: string) =>
+  text.replace(/\\[nrt]|[^\p{L}\p{N}]/gu, '').toLowerCase() || text;
 
 /** Of these items, those that the call was not sent. A cut-off one still counts as missing. */
 export function notSentTo({ call }: Span, items: readonly UnsentContext[]): UnsentContext[] {

@@ -42,11 +42,11 @@ export async function prove(surveyed: Survey, options: ProofOptions): Promise<Lo
   const suspects = restoration?.suspects ?? ranking.suspects;
   const lab = createLab(options);
   const errorBudget = createErrorBudget();
-  let latest: { hunt: Hunt; record: Trials } | undefined;
+  let latest: { hunt: Hunt; history: Trials } | undefined;
   const bench: Bench = {
     ...{ lab, errorBudget, finder, samples, deterministic, signal, suspects },
     pathFrom: slice.pathFrom,
-    onHunt: (hunt, record) => (latest = { hunt, record }),
+    onHunt: (hunt, history) => (latest = { hunt, history }),
   };
   const scores = new Map([...ranking.scores].map(([{ id }, score]) => [id, score]));
   const causes: Cause[] = [];
@@ -58,6 +58,7 @@ export async function prove(surveyed: Survey, options: ProofOptions): Promise<Lo
       ...{ trace, slice, bench, restoration: restoration?.targets },
       scoreOf: ({ id }) => scores.get(id) ?? 0,
       onCause: (cause) => causes.push(cause),
+      warn: (warning) => warnings.push(warning),
     });
     const leftGaps = lab.records.some(
       ({ problem }) => problem === NOT_APPLIED || problem === NOT_JUDGED,
@@ -77,7 +78,7 @@ export async function prove(surveyed: Survey, options: ProofOptions): Promise<Lo
   }
   const isCutShort = conclusion === 'budget_spent' || conclusion === 'cancelled';
   const more =
-    isCutShort && latest ? rerunsStillNeeded(latest.hunt, latest.record, errorBudget) : 0;
+    isCutShort && latest ? rerunsStillNeeded(latest.hunt, latest.history, errorBudget) : 0;
   const changeable = new Set(allPieces(options.pieces));
   const outOfReach = missing ? 0 : suspects.filter(({ piece }) => !changeable.has(piece)).length;
   if (outOfReach > 0 && finder !== 'walk') {

@@ -20,6 +20,7 @@ export interface Targets {
 
 /** The part of the suspicion that ignores the ranking, so that a wrong ranking costs one re-run. */
 const EVEN_SHARE = 0.5;
+const USER_SHARE = 0.08;
 /** A score at which the ranking is taken at its word. */
 const TELLING_SCORE = 0.4;
 
@@ -40,7 +41,7 @@ export function priorWeights(scores: number[]): number[] {
  */
 export function taskLeaves(roots: readonly Piece[]): Set<Piece> {
   const said = leavesOf(roots.filter(({ kind }) => kind === 'user'));
-  const questions = said.filter(({ text }) => /[?？]$/.test(text));
+  const questions = said.filter(({ text }) => /[?？؟]$/.test(text));
   return new Set(questions.length > 0 ? questions : said);
 }
 
@@ -69,6 +70,10 @@ export function removalTargets(
     if (leaves.some((leaf) => asking.has(leaf))) return Math.min(0.9, 1 / asking.size);
     return 0.5 / Math.max(isAsked(leaves) ? askedCount : copies.length, 8);
   };
+  // A long prompt must not dilute the user's few words until they are never tried.
+  const leastIfAsked = 2 ** Math.ceil(Math.log2((USER_SHARE * sum(weights)) / askedCount));
+  const weightOf = (leaves: Piece[], unit: number) =>
+    Math.max(weights[unit] ?? 1, isAsked(leaves) ? leastIfAsked : 0);
   // A tool's name changes nothing alone, unless the tool has no description.
   const idleNames = new Set(
     roots
@@ -76,7 +81,7 @@ export function removalTargets(
       .flatMap((root) => root.children.filter(isBareToolName)),
   );
   const units = copies.map((leaves, unit): Unit => ({
-    weight: leaves.every((leaf) => idleNames.has(leaf)) ? 0.01 : (weights[unit] ?? 1),
+    weight: leaves.every((leaf) => idleNames.has(leaf)) ? 0.01 : weightOf(leaves, unit),
     needed: neededChance(leaves),
   }));
 

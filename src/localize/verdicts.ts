@@ -40,18 +40,20 @@ export function reportSuspects(
 ): Suspect[] {
   const guilty = causes.map(({ pieces }) => leavesOf(pieces));
   // A run that also lacked a real cause says nothing about what else it lacked.
-  const withCauses = records.filter(
+  const besideTheCauses = records.filter(
     (record) => !guilty.some((leaves) => changesAll(leaves, record)),
   );
   return listed.map(({ piece, focus, givenTo, score }) => {
     const leaves = leavesOf([piece]);
     const guiltyPart = guilty.flat().find(({ id }) => leaves.some((leaf) => leaf.id === id));
     const cause = causes.find((_, index) => guiltyPart && guilty[index]?.includes(guiltyPart));
-    const runs = cause?.changed ?? withCauses.filter((record) => changesAll(leaves, record));
+    const runs = cause?.changed ?? besideTheCauses.filter((record) => changesAll(leaves, record));
     const without = tally(runs);
-    const isAlone = ({ outcome, removed, restored }: RerunRecord) =>
-      outcome !== null && removed.length + restored.length === 1;
-    const isTested = without.same > 0 || runs.some(isAlone);
+    const lostTheTask = ({ outcome, purpose, removed, restored }: RerunRecord) =>
+      outcome === 'other' && purpose === 'search' && removed.length + restored.length === 1;
+    // One that was cut short on its way to being confirmed has not been cleared.
+    const isPromising = runs.some(({ purpose }) => purpose === 'confirm') && without.same === 0;
+    const isTested = !isPromising && (without.same > without.fixed || runs.some(lostTheTask));
     const { id, text } = guiltyPart ?? focus;
     return {
       ...reportPiece(piece),
@@ -78,7 +80,7 @@ export function reportCauses(trace: Trace, causes: Cause[], reach: Reach): RootC
     const follows = cause.follows ?? (reach === 'run' ? causeOf(trace, cause, ordered) : undefined);
     const succeeded = changed.find(({ outcome }) => outcome === 'fixed');
     return {
-      effect: inquiry.goal === 'fixes' && !cause.onlyChanges ? 'fixes' : 'changes',
+      effect: inquiry.goal === 'fix' && !cause.onlyChanges ? 'fixes' : 'changes',
       intervention: inquiry.targets.intervention,
       judged_on: inquiry.firstReplyOnly ? 'choice' : 'output',
       at: inquiry.at.id,

@@ -68,7 +68,9 @@ export function nextHop({ trace, cause, reachesTheEnd, scoreOf }: Hop): Inquiry 
     ? byOutput
     : { ...judgeOfChoice(trace, decision), firstReplyOnly: true };
   const isTarget = (leaf: Piece) =>
-    keepsTool(leaf) && !found.has(keyOf(leaf)) && !(how.goal === 'changes' && leaf.kind === 'user');
+    keepsTool(leaf) &&
+    !found.has(keyOf(leaf)) &&
+    !(how.goal === 'other_answer' && leaf.kind === 'user');
   return { at: call, targets: removalTargets(pieces, scoreOf, isTarget), ...how };
 }
 
@@ -80,7 +82,7 @@ function judgeOfChoice(trace: Trace, { call, chose }: Decision): Pick<Inquiry, '
       Promise.resolve({
         outcome: saysTheSame(recorded, output) ? ('same' as const) : ('other' as const),
       });
-    return { goal: 'changes', judge };
+    return { goal: 'other_answer', judge };
   }
   const soFar = trace.spans.slice(0, lookupIn(trace).position(call.id) + 1);
   const made = soFar.flatMap((span) => span.call?.reply?.toolCalls ?? []);

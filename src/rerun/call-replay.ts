@@ -17,6 +17,7 @@ export interface ReplayOptions {
 
 /** How often a reply that only asks for a known result again is given it. */
 const MOST_REPEATS = 3;
+const REWORDED_CALL = 'A tool call in other words was given the result of the recorded one.';
 
 /** How a replay of this call differs from the call itself, as sentences. */
 export function replayApproximations({ request, replay }: ModelCall, modelName?: string): string[] {
@@ -60,11 +61,9 @@ export function callReplay({ trace, model, modelName, concurrency }: ReplayOptio
           );
         }
         const asked = awaitsAnswer ? (reply.toolCalls ?? []) : [];
-        const results = asked.flatMap((toolCall) =>
-          recordedResult(toolCall, call.request.messages),
-        );
-        const isUnfinished = results.length < asked.length;
-        if (asked.length === 0 || isUnfinished || repeats === MOST_REPEATS) {
+        const found = asked.flatMap((toolCall) => recordedResult(toolCall, call.request.messages));
+        const isUnfinished = asked.length > 0;
+        if (!isUnfinished || found.length < asked.length || repeats === MOST_REPEATS) {
           const { toolCalls } = reply;
           const output = replyText(reply);
           return {
@@ -76,20 +75,24 @@ export function callReplay({ trace, model, modelName, concurrency }: ReplayOptio
             approximations: [...approximations],
           };
         }
-        messages = [...messages, reply, ...results];
+        if (found.some(({ isReworded }) => isReworded)) approximations.add(REWORDED_CALL);
+        messages = [...messages, reply, ...found.map(({ result }) => result)];
       }
     },
   };
 }
 
 /** The result that the history holds for the same call, addressed to this one. */
-function recordedResult(toolCall: ToolCall, history: Message[]): Message[] {
+function recordedResult(toolCall: ToolCall, history: Message[]) {
   for (const matches of [isSameCall, isLikeCall]) {
     for (const [index, { toolCalls = [] }] of [...history.entries()].reverse()) {
       const earlier = toolCalls.find((recorded) => matches(recorded, toolCall));
       const result =
         earlier && history.slice(index).find(({ toolCallId }) => toolCallId === earlier.id);
-      if (result) return [{ ...result, toolCallId: toolCall.id }];
+      if (!result) continue;
+      return [
+        { result: { ...result, toolCallId: toolCall.id }, isReworded: matches === isLikeCall },
+      ];
     }
   }
   return [];

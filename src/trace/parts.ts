@@ -1,4 +1,5 @@
 import { type Node, parseTree } from 'jsonc-parser';
+import { splitClauses } from './clauses';
 import type { JsonPath } from './piece';
 import { type Range, splitParagraphs, splitSentences } from './sentences';
 
@@ -14,6 +15,7 @@ export interface Part extends Range {
 
 /** Deeper JSON stays whole, which also bounds the recursion here. */
 const DEEPEST_ITEM = 12;
+const DEEPEST_CLAUSE = 3;
 
 export const isProse = (text: string) => /\S\s+\S+\s+\S|[。！？]/.test(text.slice(0, 400));
 
@@ -28,10 +30,17 @@ export function prosePart(text: string, range: Range): Part {
     if (only && !second) return only;
     return { start, end, text: text.slice(start, end), isItem: false, children };
   };
+  const clause = (stretch: Range, depth: number): Part => {
+    const inner = depth < DEEPEST_CLAUSE ? splitClauses(text, stretch) : [];
+    return part(
+      stretch,
+      inner.map((one) => clause(one, depth + 1)),
+    );
+  };
   const paragraphs = splitParagraphs(text, range).map((paragraph) =>
     part(
       paragraph,
-      splitSentences(text, paragraph).map((sentence) => part(sentence)),
+      splitSentences(text, paragraph).map((sentence) => clause(sentence, 0)),
     ),
   );
   return part(range, paragraphs);
@@ -51,7 +60,10 @@ function itemPart(source: string, item: Node, path: JsonPath): Part {
   const value = item.type === 'property' ? (item.children?.[1] ?? item) : item;
   const [start, end] = [item.offset, item.offset + item.length];
   const part = { start, end, path, isItem: true, text: source.slice(start, end) };
-  if (typeof value.value === 'string' && isProse(value.value)) {
+  if (
+    typeof value.value === 'string' &&
+    (isProse(value.value) || /^[[{].{100}/s.test(value.value))
+  ) {
     return { ...part, text: value.value, children: stringParts(source, value, path) };
   }
   const members = path.length < DEEPEST_ITEM ? (value.children ?? []) : [];

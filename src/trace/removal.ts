@@ -78,7 +78,8 @@ function withoutFragments(text: string, fragments: Piece[], keys: Set<string>): 
 }
 
 function withoutDescriptions(source: string, gone: Set<number>) {
-  // A schema emptied of its description must stay, as `{}`, or its parameter would vanish.
+  // `without` drops an object whose members all go. A schema that loses its description must stay
+  // as `{}`, or its parameter would vanish, so it is given an empty member that never goes.
   const keepSchemas = (part: Part): Part => {
     const [only, second] = part.children;
     const isEmptied = only?.isItem && !second && only.path?.at(-1) === 'description';

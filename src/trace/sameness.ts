@@ -3,6 +3,7 @@ import { isObject, type Json, textsIn } from './json';
 import { splitSentences } from './sentences';
 import { wordsOf } from './words';
 
+const MOSTLY = 0.7;
 const AGREEING = /\b(?:yes|approv\w*|accept\w*|grant\w*|allow\w*|eligible|true|pass(?:ed|es)?)\b/i;
 const REFUSING =
   /\b(?:no|not|never|cannot|unable|\w+n['’]t|den(?:y|ied)|declin\w*|reject\w*|refus\w*|ineligible|false|fail\w*)\b/i;
@@ -29,10 +30,23 @@ export function saysTheSame(original: string, text: string): boolean {
   const kept = (words: Iterable<string>) => [...words].filter((word) => after.has(word)).length;
   const facts = factsIn(original);
   if (kept(facts) < Math.ceil(0.8 * facts.length)) return false;
-  const overlap = kept(before) / Math.sqrt(before.size * after.size);
+  // An answer leads with its own fact, though it may mention the old one in passing.
+  const [leading] = factsIn(text);
+  if (facts.length > 0 && leading !== undefined && !before.has(leading)) return false;
   const isAnchored = facts.length > 0 || (stance(original) && stance(original) === stance(text));
-  return overlap >= (isAnchored ? 0.25 : 0.7);
+  return overlapOf(original, text) >= (isAnchored ? 0.25 : MOSTLY);
 }
+
+function overlapOf(a: string, b: string): number {
+  const [first, second] = [new Set(wordsOf(a)), new Set(wordsOf(b))];
+  return [...first].filter((word) => second.has(word)).length / Math.sqrt(first.size * second.size);
+}
+
+const GIVING_UP =
+  /\b(?:I (?:do not|don['’]t) (?:know|have)|I lack|(?:can ?not|can['’]t|could not|couldn['’]t|unable to) (?:do|find|help|answer|tell|access)|how (?:can|may) I help)\b/i;
+
+/** Whether a reply is empty, or only says that the model cannot answer. English only. */
+export const givesUp = (text: string) => text.trim() === '' || GIVING_UP.test(text.slice(0, 200));
 
 function parsed(text: string): Json {
   try {
@@ -67,7 +81,11 @@ export function isLikeCall(recorded: ToolCall, call: ToolCall): boolean {
   return Object.keys({ ...before, ...after }).every((key) => {
     const [was, is] = [textsIn(before[key]).join('\n'), textsIn(after[key]).join('\n')];
     return (
-      was === is || (typeof before[key] === 'string' && was.includes(' ') && saysTheSame(was, is))
+      was === is ||
+      (typeof before[key] === 'string' &&
+        was.includes(' ') &&
+        overlapOf(was, is) >= MOSTLY &&
+        saysTheSame(was, is))
     );
   });
 }

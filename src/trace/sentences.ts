@@ -4,7 +4,7 @@ export interface Range {
 }
 
 const PARAGRAPH_BREAK = /\n[^\S\n]*\n/g;
-const SENTENCE_END = /[.!?…]["'”’)\]*_]*(?=\s)|[。！？]["”」』）]*|\n/g;
+const SENTENCE_END = /[.!?…।؟۔]["'”’)\]*_]*(?=\s)|[。！？]["”」』）]*|\n/g;
 const NOT_AN_END =
   /(?:^\W*(?:\d{1,3}|[a-z])|\b(?:e\.g|i\.e|vs|cf|approx|Mrs?|Ms|Dr|Prof|St|Fig|[A-Z]|[ap]\.m))\.$/;
 /** These end a sentence only before a capital. */

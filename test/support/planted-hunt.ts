@@ -56,7 +56,7 @@ export async function huntPlanted(planting: Planting, seed: number) {
   };
   const context = {
     hunt,
-    record: createTrials(pieces),
+    history: createTrials(pieces),
     errorBudget: createErrorBudget(),
     samples: 3,
     suspects: all.map((unit) => ({ units: [unit], path: [`step ${unit >> 2}`, 'answer'] })),
@@ -64,7 +64,7 @@ export async function huntPlanted(planting: Planting, seed: number) {
   let named: UnitSet = [];
   try {
     const find = finders[planting.finder ?? 'search'];
-    const finding = (await reproduces(hunt, context.record)) ? await find(context) : undefined;
+    const finding = (await reproduces(hunt, context.history)) ? await find(context) : undefined;
     if (finding?.type === 'confirmed') named = finding.units;
   } catch (error) {
     if (!(error instanceof OutOfBudget)) throw error;

@@ -23,8 +23,8 @@ export interface Belief {
 
 const NEGLIGIBLE = 1e-7;
 
-export function believe(hunt: Hunt, record: Trials, ruledOut: ReadonlySet<UnitSet>): Belief {
-  const needs = needsOf(hunt, record.trials);
+export function believe(hunt: Hunt, history: Trials, ruledOut: ReadonlySet<UnitSet>): Belief {
+  const needs = needsOf(hunt, history.trials);
   const raw = Float64Array.from(
     hunt.units,
     ({ weight }, unit) => weight * (1 - (needs.units[unit] ?? 0)),
@@ -32,15 +32,15 @@ export function believe(hunt: Hunt, record: Trials, ruledOut: ReadonlySet<UnitSe
   const total = raw.reduce((a, b) => a + b, 0);
   const weights = raw.map((weight) => weight / total);
   const weightOf = (unit: number) => weights[unit] ?? 0;
-  const pools = record.cohorts().map((cohort): Pool => {
+  const pools = history.cohorts().map((cohort): Pool => {
     const moment = (power: number) => sum(cohort.members.map((unit) => weightOf(unit) ** power));
     return { ...cohort, moments: [moment(1), moment(2), moment(3)] };
   });
   const groups = groupShares(hunt, needs).filter(({ units }) => !ruledOut.has(units));
 
-  const count = (outcome: 'fixed' | 'same') => sum(record.trials.map((trial) => trial[outcome]));
+  const count = (outcome: 'fixed' | 'same') => sum(history.trials.map((trial) => trial[outcome]));
   const fit = likelihoods({ fixed: count('fixed'), same: count('same') }, hunt.deterministic);
-  const all = explanationsFor({ trials: record.trials, pools, groups });
+  const all = explanationsFor({ trials: history.trials, pools, groups });
   for (const explanation of all) explanation.chance *= fit.of(explanation.cured);
   const support = sum(all.map(({ chance }) => chance));
   for (const explanation of all) explanation.chance /= support;

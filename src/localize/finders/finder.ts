@@ -5,7 +5,7 @@ import type { Trials } from '../belief/trials';
 export interface FinderContext {
   hunt: Hunt;
   /** Every run of this hunt so far, the baseline included. */
-  record: Trials;
+  history: Trials;
   errorBudget: ErrorBudget;
   /** Re-runs for each probe, where a finder takes a majority. */
   samples: number;

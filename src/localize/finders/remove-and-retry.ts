@@ -4,13 +4,13 @@ import { settle } from './settle';
 
 /** The suspects one at a time, best first. It cannot see causes that each suffice. */
 export const removeAndRetry: Finder = async (context) => {
-  const { hunt, record, samples, suspects } = context;
-  const probe = majorityProbe(hunt, samples, record.observe);
+  const { hunt, history, samples, suspects } = context;
+  const probe = majorityProbe(hunt, samples, history.observe);
   for (const { units } of suspects) {
     const readings = await Promise.all(
       Array.from({ length: samples }, () => hunt.run(units, 'search')),
     );
-    for (const reading of readings) record.observe(units, reading);
+    for (const reading of readings) history.observe(units, reading);
     if (readings.filter((reading) => reading === 'fixed').length <= samples / 2) continue;
     const finding = await settle(units, probe, context);
     if (finding.type === 'confirmed') return finding;

@@ -20,10 +20,10 @@ const FEWEST_USEFUL_BITS = 0.002;
 
 /** Adaptive group testing: each re-run removes about half of the remaining suspicion. */
 export const search: Finder = async (context) => {
-  const { hunt, record } = context;
+  const { hunt, history } = context;
   const random = seededRandom(1);
   const shrunk = new Set<UnitSet>();
-  const current = () => believe(hunt, record, shrunk);
+  const current = () => believe(hunt, history, shrunk);
   const threshold = hunt.deterministic ? WORTH_CONFIRMING_IF_DETERMINISTIC : WORTH_CONFIRMING;
   const tried: string[] = [];
   let patience = 12 + 3 * Math.log2(hunt.units.length);
@@ -31,14 +31,14 @@ export const search: Finder = async (context) => {
     const belief = current();
     if (belief.chanceOfNothing >= SURE_OF_NOTHING) return { type: 'nothing' };
     const { units, chance, isGroup } = belief.best;
-    const unexplained = patience <= 0 ? smallestSteadyCure(record.trials) : undefined;
+    const unexplained = patience <= 0 ? smallestSteadyCure(history.trials) : undefined;
     const tooMany = chance >= threshold && isGroup ? units : unexplained;
     if (tooMany && !shrunk.has(tooMany)) {
       // More causes than the belief models: fall back on delta debugging.
       shrunk.add(tooMany);
       patience = Infinity;
-      const samples = smallestSteadyCure(record.trials) ? 1 : context.samples;
-      const finding = await settle(tooMany, majorityProbe(hunt, samples, record.observe), context);
+      const samples = smallestSteadyCure(history.trials) ? 1 : context.samples;
+      const finding = await settle(tooMany, majorityProbe(hunt, samples, history.observe), context);
       if (finding.type === 'confirmed') return finding;
     } else if (chance >= threshold) {
       const finding = await tryCandidate(units, current, context);
@@ -50,7 +50,7 @@ export const search: Finder = async (context) => {
       if (next.bits < FEWEST_USEFUL_BITS) {
         return { type: belief.chanceOfNothing > 0.5 ? 'nothing' : 'undecided' };
       }
-      record.observe(next.units, await hunt.run(next.units, 'search'));
+      history.observe(next.units, await hunt.run(next.units, 'search'));
       patience -= 1;
     }
   }
@@ -61,25 +61,23 @@ async function tryCandidate(
   current: () => Belief,
   context: FinderContext,
 ): Promise<Finding> {
-  const { hunt, record, errorBudget } = context;
+  const { hunt, history, errorBudget } = context;
   const isMuddled = () =>
-    record.trials.some((trial) => trial.changed.join() === units.join() && onlyMuddles(trial));
+    history.trials.some((trial) => trial.changed.join() === units.join() && onlyMuddles(trial));
   const options = {
     errorBudget,
     alternatives: alternativesFrom(current()),
-    observe: record.observe,
+    observe: history.observe,
     shouldGiveUp: () => isMuddled() || current().chanceOf(units) < WORTH_ABANDONING,
   };
   if (await confirm(hunt, units, options)) return { type: 'confirmed', units };
   if (!isMuddled()) return { type: 'undecided' };
-  // A copy, because this second test has runs of its own.
-  const again = [...units];
-  const changes = await confirm(hunt, again, {
+  const changes = await confirm(hunt, units, {
     errorBudget,
-    observe: record.observe,
+    observe: history.observe,
     acceptsOther: true,
   });
-  return changes ? { type: 'confirmed', units: again, onlyChanges: true } : { type: 'undecided' };
+  return changes ? { type: 'confirmed', units, onlyChanges: true } : { type: 'undecided' };
 }
 
 /** The failure goes, but about as often for some other answer as for a right one. */

@@ -7,9 +7,9 @@ import type { FinderContext, Finding } from './finder';
 export async function settle(
   working: UnitSet,
   probe: Probe,
-  { hunt, record, errorBudget }: FinderContext,
+  { hunt, history, errorBudget }: FinderContext,
 ): Promise<Finding> {
   const units = await minimize(working, probe);
-  const isConfirmed = await confirm(hunt, units, { errorBudget, observe: record.observe });
+  const isConfirmed = await confirm(hunt, units, { errorBudget, observe: history.observe });
   return isConfirmed ? { type: 'confirmed', units } : { type: 'undecided' };
 }

@@ -5,8 +5,8 @@ import { settle } from './settle';
 
 /** Delta debugging: change all that the task can spare, then put back what makes no difference. */
 export const shrink: Finder = async (context) => {
-  const { hunt, record, samples } = context;
-  const probe = majorityProbe(hunt, samples, record.observe);
+  const { hunt, history, samples } = context;
+  const probe = majorityProbe(hunt, samples, history.observe);
   const everything = [...hunt.units.keys()];
   const probablyNeeded = everything.filter((unit) => (hunt.units[unit]?.needed ?? 0) >= 0.1);
   const chunks = [excluding(everything, probablyNeeded), probablyNeeded];

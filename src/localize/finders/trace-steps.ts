@@ -11,8 +11,8 @@ type Suspects = FinderContext['suspects'];
  * whole branch if the failure stays, and otherwise follow it upstream.
  */
 export const traceSteps: Finder = async (context) => {
-  const { hunt, record, samples } = context;
-  const probe = majorityProbe(hunt, samples, record.observe);
+  const { hunt, history, samples } = context;
+  const probe = majorityProbe(hunt, samples, history.observe);
   const pending = branchesOf(context.suspects);
   for (let branch = pending.shift(); branch; branch = pending.shift()) {
     const units = asSet(branch.flatMap((suspect) => suspect.units));

@@ -5,10 +5,10 @@ import type { Hunt } from './hunt';
 const MOST_BASELINE_RUNS = 10;
 
 /** The recorded failure is no baseline, because it was picked for having failed. */
-export async function reproduces(hunt: Hunt, record: Trials): Promise<boolean> {
+export async function reproduces(hunt: Hunt, history: Trials): Promise<boolean> {
   for (let run = 0; run < (hunt.deterministic ? 1 : MOST_BASELINE_RUNS); run += 1) {
     const reading = await hunt.run([], 'baseline');
-    record.observe([], reading);
+    history.observe([], reading);
     if (reading === 'same') return true;
   }
   return false;

@@ -20,6 +20,7 @@ const MOST_SEPARATE_UNITS = 3;
  * variant with one member put back, so that no innocent member rides along.
  */
 export async function confirm(hunt: Hunt, candidate: UnitSet, options: ConfirmOptions) {
+  hunt.beginConfirmation?.();
   const members = membersOf(candidate, hunt.groups);
   const variants = members.length > 1 ? members.map((member) => excluding(candidate, member)) : [];
   const threshold = options.errorBudget.threshold();
@@ -27,7 +28,7 @@ export async function confirm(hunt: Hunt, candidate: UnitSet, options: ConfirmOp
   const run = async (changed: UnitSet) => {
     const reading = await hunt.run(
       changed,
-      changed === candidate ? 'confirm' : 'control',
+      changed.length === candidate.length ? 'confirm' : 'control',
       candidate,
     );
     options.observe?.(changed, reading);

@@ -21,6 +21,8 @@ export interface Hunt {
   /** Sets that form one larger piece, such as a paragraph or a tool. */
   groups: readonly UnitSet[];
   deterministic: boolean;
+  /** Told when a confirmation starts, so that its runs can be reported apart. */
+  beginConfirmation?(): void;
   /**
    * One fresh re-run with these units changed; undefined when it has no outcome.
    * `alongside` is the experiment that this run will be compared with.

@@ -102,12 +102,12 @@ describe('the confirmation', () => {
 });
 
 test('a failure that never recurs is given up on before any search', async () => {
-  const record = createTrials(4);
+  const history = createTrials(4);
   expect(
     await reproduces(
       huntOf(() => 'fixed'),
-      record,
+      history,
     ),
   ).toBe(false);
-  expect(record.trials).toMatchObject([{ changed: [], fixed: 10 }]);
+  expect(history.trials).toMatchObject([{ changed: [], fixed: 10 }]);
 });
