@@ -1,22 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name: string, testTimeout: number, fileParallelism: boolean) => ({
+const project = (name: string, testTimeout: number, options: object) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.{ts,tsx}`],
     testTimeout,
     hookTimeout: testTimeout,
-    fileParallelism,
+    ...options,
   },
 });
+
+const ONE_FILE_AT_A_TIME = { fileParallelism: false };
 
 export default defineConfig({
   test: {
     projects: [
-      project('unit', 60_000, true),
-      project('editor', 300_000, false),
-      project('frameworks', 600_000, false),
-      project('live', 1_800_000, false),
+      project('unit', 60_000, { maxWorkers: '100%' }),
+      // VS Code's own toasts and lists now and then swallow a click.
+      project('editor', 300_000, { ...ONE_FILE_AT_A_TIME, retry: process.env.CI ? 1 : 0 }),
+      project('frameworks', 600_000, ONE_FILE_AT_A_TIME),
+      project('live', 1_800_000, ONE_FILE_AT_A_TIME),
     ],
   },
 });

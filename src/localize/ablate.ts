@@ -88,15 +88,16 @@ async function findSourceOfClaim(
   const { slice, judge, pieces, warn } = ablation;
   const holders = holdersOfClaim(judge.claim ?? outputText(slice.trigger), lostWithout, pieces);
   const answer = await ask('any_change', (leaf) => holders.has(leaf));
-  if (answer.type === 'cause')
+  if (answer.type === 'cause') {
     return { ...answer, cause: { ...answer.cause, isSourceOfClaim: true } };
+  }
   const task = taskLeaves(pieces);
   const needed = lostWithout.filter((piece) => !leavesOf([piece]).some((leaf) => task.has(leaf)));
   if (needed.length > 0) {
     const named = needed.slice(0, 3).map(({ label, text }) => `${label} ${quote(text, 60)}`);
     const more = needed.length > named.length ? ` and ${needed.length - named.length} more` : '';
     const outcome = 'gave neither the failure nor a right answer, so check that they are true';
-    warn(`Re-runs without these ${outcome}: ${named.join(', ')}${more}.`);
+    warn(`Re-runs without these pieces (${named.join(', ')}${more}) ${outcome}.`);
   }
   return undefined;
 }

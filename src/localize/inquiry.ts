@@ -110,6 +110,7 @@ export async function inquire(inquiry: Inquiry, bench: Bench): Promise<Answer> {
 function neverSpared({ trials }: Trials, { units }: Targets): UnitSet {
   return [...units.keys()].filter((unit) => {
     const removals = trials.filter(({ isChanged }) => isChanged[unit]);
-    return removals.length > 0 && removals.every(({ same }) => same === 0);
+    const wasJudged = removals.some(({ fixed, other, unjudged }) => fixed + other > unjudged);
+    return wasJudged && removals.every(({ same }) => same === 0);
   });
 }

@@ -37,7 +37,8 @@ export function saysTheSame(original: string, text: string): boolean {
   return overlapOf(original, text) >= (isAnchored ? 0.25 : MOSTLY);
 }
 
-function overlapOf(a: string, b: string): number {
+/** From 0 to 1: how much of their words two texts share. */
+export function overlapOf(a: string, b: string): number {
   const [first, second] = [new Set(wordsOf(a)), new Set(wordsOf(b))];
   return [...first].filter((word) => second.has(word)).length / Math.sqrt(first.size * second.size);
 }

@@ -47,8 +47,15 @@ const settingsText = () =>
     .map((scope) => fs.readFileSync(`${vscode.server.home}/data/${scope}/settings.json`, 'utf8'))
     .join('\n');
 
-const expectNotice = (text: string) =>
-  expectText(vscode.page.locator('.notifications-toasts'), text);
+/** Read from the list, because VS Code shows no toast for a notice that follows others closely. */
+async function expectNotice(text: string) {
+  await eventually(async () => {
+    const list = vscode.page.locator('.notifications-center');
+    if (!(await list.isVisible())) await vscode.page.locator('#status\\.notifications').click();
+    return list.textContent();
+  }).toMatch(text);
+  await vscode.command('Notifications: Clear All Notifications');
+}
 
 async function expectFailedTest(text: string) {
   const dialog = vscode.page.locator('.monaco-dialog-box');

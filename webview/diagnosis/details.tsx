@@ -77,7 +77,10 @@ export function Prompts({ diagnosis: { prompts, culprits } }: { diagnosis: Diagn
             <dt>{prompt_id}</dt>
             <dd>
               {joined([
-                VERDICTS[verdict].label.toLowerCase(),
+                // That one of its spans bears load does not make the blame any firmer.
+                verdict === 'load_bearing' && isBlamed(prompt_id)
+                  ? 'guess'
+                  : VERDICTS[verdict].label.toLowerCase(),
                 isBlamed(prompt_id) && `${severity} · ${confidence.toFixed(2)}`,
               ])}
               <SpanLinks ids={node_ids} />

@@ -5,6 +5,8 @@ import type { Reading, UnitSet } from '../proof/hunt';
 export interface Trial extends Tally {
   changed: UnitSet;
   isChanged: Uint8Array;
+  /** How many of the `other` runs in fact had no outcome. */
+  unjudged: number;
 }
 
 /** Units that every experiment so far has treated alike, so the runs cannot tell them apart. */
@@ -30,7 +32,7 @@ export function createTrials(unitCount: number) {
         })),
       )
       .filter(({ members }) => members.length > 0);
-    const trial = { changed, isChanged, same: 0, fixed: 0, other: 0 };
+    const trial = { changed, isChanged, same: 0, fixed: 0, other: 0, unjudged: 0 };
     byUnits.set(changed.join(), trial);
     trials.push(trial);
     return trial;
@@ -41,7 +43,9 @@ export function createTrials(unitCount: number) {
     cohorts: () => cohorts,
     /** A run with no outcome is noted as `other`, which only steers the search around it. */
     observe: (changed: UnitSet, reading: Reading | undefined) => {
-      (byUnits.get(changed.join()) ?? begin(changed))[reading ?? 'other'] += 1;
+      const trial = byUnits.get(changed.join()) ?? begin(changed);
+      trial[reading ?? 'other'] += 1;
+      if (!reading) trial.unjudged += 1;
     },
   };
 }

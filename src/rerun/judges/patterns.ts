@@ -1,7 +1,10 @@
 import { CulpritError, messageOf } from '../../errors';
 import type { Judge, Outcome } from '../../findings/experiment';
+import { givesUp, overlapOf } from '../../trace/sameness';
 import { splitSentences } from '../../trace/sentences';
 import { changedJudge } from './changed';
+
+const SAME_SUBJECT = 0.25;
 
 function compile(pattern: string | undefined): RegExp | undefined {
   if (pattern === undefined) return undefined;
@@ -14,7 +17,7 @@ function compile(pattern: string | undefined): RegExp | undefined {
   }
 }
 
-/** With no pattern for the failure, the failure is whatever says what `original` said. */
+/** With no pattern for the failure, the failure is any reply like `original` that is not right. */
 export function patternJudge(
   patterns: { badIf?: string; goodIf?: string },
   original: string,
@@ -25,11 +28,11 @@ export function patternJudge(
   return {
     showsFixes: good !== undefined,
     claim: bad && sentences.find((sentence) => bad.test(sentence)),
-    judge(output) {
-      if (bad) return Promise.resolve({ outcome: bad.test(output) ? 'same' : otherwise(output) });
-      return good?.test(output)
-        ? Promise.resolve({ outcome: 'fixed' })
-        : changedJudge(original).judge(output);
+    async judge(output) {
+      if (bad) return { outcome: bad.test(output) ? 'same' : otherwise(output) };
+      if (good?.test(output)) return { outcome: 'fixed' };
+      const isWrongAgain = !givesUp(output) && overlapOf(original, output) >= SAME_SUBJECT;
+      return isWrongAgain ? { outcome: 'same' } : changedJudge(original).judge(output);
     },
   };
 }

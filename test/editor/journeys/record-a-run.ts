@@ -90,10 +90,12 @@ test('a command that calls no model is explained, and one that hangs can be canc
   expect(await recordRun(vscode, 'node hang.cjs')).toBe('node --version');
   const pid = () => Number(fs.readFileSync(path.join(workspace, 'pid'), 'utf8'));
   await eventually(pid).toBeGreaterThan(0);
-  await page.locator('.notifications-toasts').getByRole('button', { name: 'Cancel' }).click();
+  // The first recording's toast may still be on its way out.
+  const cancel = page.locator('.notifications-toasts').getByRole('button', { name: 'Cancel' });
+  await expectCount(cancel, 1);
+  await cancel.click();
   await eventually(() => isAlive(pid())).toBe(false);
   expect(traces()).toEqual(before);
-  await page.getByRole('button', { name: 'Hide Panel' }).click();
 });
 
 function isAlive(pid: number) {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startScriptedModel } from '../../support/scripted-model';
-import { expectText } from '../support/journey';
+import { expectCount, expectText } from '../support/journey';
 import { stocktake } from '../support/traces';
 import { startWorkbench } from '../support/workbench';
 
@@ -28,5 +28,9 @@ test('in an untrusted workspace a trace opens and ranks, but nothing is sent', a
   await expectText(editor.getByRole('alert'), 'Trust this workspace');
   await vscode.command('Culprit: Record a Run...');
   await expectText(vscode.page.locator('.notifications-toasts'), 'Nothing is run in Restricted');
+  await vscode.command('Notifications: Clear All Notifications');
+  await expectCount(vscode.page.locator('.notification-toast'), 0);
+  await vscode.command('Culprit: Verify My Edit');
+  await expectText(vscode.page.locator('.notifications-toasts'), 'Restricted Mode');
   expect(model.requests).toEqual([]);
 });

@@ -65,7 +65,6 @@ test('from the example’s finding to its source, an edit and "fixed"', async ()
   await page.getByRole('tab', { name: 'prompts.py' }).click();
   await vscode.command('File: Revert File');
   await lens(/proven$/).waitFor();
-  await vscode.command('Notifications: Clear All Notifications');
 });
 
 const RULE = 'Bicycles are never allowed on the ferry.';
@@ -126,7 +125,6 @@ test('a trace as text leads to its prompt, and an edit is verified with no findi
   await lens('Dismiss').click();
   await expectCount(lens('ferry.trace.json'), 0);
   await vscode.command('File: Revert File');
-  await vscode.command('Notifications: Clear All Notifications');
 });
 
 test('an export is known by its spans, and text from elsewhere has no source', async () => {
@@ -140,7 +138,7 @@ test('an export is known by its spans, and text from elsewhere has no source', a
   } as const;
   const input = 'Will it hail over the orchard tonight?';
   await vscode.open(
-    'export.json',
+    'orchard.json',
     otlp([
       { ...step, id: 'first', input: 'Hello.' },
       { ...step, id: 'second', name: 'recheck', run: 2, input },
@@ -154,5 +152,4 @@ test('an export is known by its spans, and text from elsewhere has no source', a
   await vscode.command('Culprit: Open as Text');
   await lens(/Go to Source/).click();
   await expectText(toasts, 'This text is not in the workspace');
-  await vscode.command('Notifications: Clear All Notifications');
 });

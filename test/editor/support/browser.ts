@@ -2,7 +2,7 @@ import { chromium } from 'playwright-core';
 import { CHROMIUM } from './editors';
 
 /** Generous, since a busy machine can take most of a minute to load VS Code. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 60_000;
 
 /** A browser that can reach loopback and nothing else. */
 export async function startBrowser() {

@@ -28,8 +28,7 @@ export async function useWorkbench(): Promise<Workbench> {
       await vscode.screenshot(`failed ${task.name.replace(/\W+/g, ' ')}`);
       console.error(vscode.server.logs());
     }
-    await vscode.page.keyboard.press('Escape');
-    await vscode.closeAll();
+    await vscode.tidy();
   });
   return vscode;
 }

@@ -55,6 +55,7 @@ export function workbenchOn(page: Page, server: CodeServer) {
   }
 
   const command = (title: string) => quickOpen(`>${title}`, title);
+  const closeAll = () => command('View: Close All Editors');
 
   /** Text is written as it is, and anything else as JSON. */
   function write(name: string, content: unknown) {
@@ -104,7 +105,15 @@ export function workbenchOn(page: Page, server: CodeServer) {
       if (content !== undefined) write(name, content);
       await quickOpen(path.join(server.workspace, name), path.basename(name));
     },
-    closeAll: () => command('View: Close All Editors'),
+    closeAll,
+    /** Leaves nothing on screen for the next test to trip over. */
+    async tidy() {
+      await page.keyboard.press('Escape');
+      await closeAll();
+      const hidePanel = page.getByRole('button', { name: 'Hide Panel' });
+      if (await hidePanel.isVisible()) await hidePanel.click();
+      await command('Notifications: Clear All Notifications');
+    },
     pick: (text: string | RegExp) =>
       picker.locator('.monaco-list-row', { hasText: text }).first().click(),
     span: (id: string) => editor.locator(`[data-span="${id}"]`).first(),

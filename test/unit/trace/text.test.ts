@@ -10,6 +10,7 @@ test.each([
   [['Acme Inc. (ACME) grew.', 'So did Brill Ltd.', 'Both paid.']],
   [['See example.com/a.b for more.']],
   [['今日は休みです。', '明日来てください。']],
+  [['दुकान बंद है।', 'कल आइए।']],
 ])('splits %j', (sentences) => {
   const text = sentences.join(' ');
   expect(splitSentences(text).map(({ start, end }) => text.slice(start, end))).toEqual(sentences);
@@ -36,6 +37,7 @@ test.each([
   ['You have 90 days to return it.', 'You have 30 days to return it.', false],
   ['You have 90 days to return it.', 'It can be returned within 90 days.', true],
   ['The shop is open on Sunday.', 'The shop is not open on Sunday.', false],
+  ['You have 90 days to return it.', 'You have 30 days to return it, down from 90.', false],
   ['The shop is open on Sunday.', '', false],
 ])('%j and %j say the same: %s', (original, text, expected) => {
   expect(saysTheSame(original, text)).toBe(expected);
@@ -51,4 +53,5 @@ test('tool calls are compared by their arguments, not by their layout', () => {
     true,
   );
   expect(isLikeCall(call('{"id":"A1"}'), call('{"id":"A2"}'))).toBe(false);
+  expect(isLikeCall(call('{"q":"weather in Oslo"}'), call('{"q":"hotels in Oslo"}'))).toBe(false);
 });
