@@ -3,7 +3,7 @@ import type { Diagnosis } from './findings/diagnosis';
 import type { LocalizeReport, TriggerReport } from './findings/localize-report';
 import { type DiagnoseOptions, diagnoseTrace } from './library/diagnose';
 import { localizeTrace } from './library/localize';
-import type { LocalizeOptions } from './library/localize-options';
+import type { LocalizeOptions } from './library/localize/options';
 import { diagnosisMarkdown, diagnosisText, localizeText, reportMarkdown } from './library/markdown';
 import { openTrace } from './library/open';
 import type { CommonOptions } from './library/options';

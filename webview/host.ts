@@ -13,7 +13,7 @@ import type {
 
 export const vscode = acquireVsCodeApi();
 
-export class RequestError extends Error {
+class RequestError extends Error {
   readonly failure: Failure;
 
   constructor(failure: Failure) {

@@ -3,9 +3,9 @@ import * as v from 'valibot';
 import type { DiagnosisEvent, DiagnosisPlan } from '../findings/diagnosis';
 import { FIX_TYPES } from '../findings/finding';
 import { FINDERS, type LocalizeReport, type RerunRecord } from '../findings/localize-report';
-import type { LocalizeEvent, ProofPlan } from '../library/localize-options';
+import type { LocalizeEvent, ProofPlan } from '../library/localize/options';
 import type { RunSummary as PastRun } from '../library/runs';
-import type { Attempt } from '../library/try-change';
+import type { Attempt } from '../library/localize/try-change';
 import { PIECE_KINDS } from '../trace/piece';
 import { type Diagnosed, diagnosisSettingsSchema, type FormStart } from './diagnosis-settings';
 import type { Outline, Packed, PieceRow, SearchHits, SpanDetail } from './views';
@@ -15,8 +15,8 @@ export type { DiagnosisEvent, DiagnosisPlan, Quote } from '../findings/diagnosis
 export type * from '../findings/experiment';
 export type * from '../findings/finding';
 export type * from '../findings/localize-report';
-export type { ProofPlan } from '../library/localize-options';
-export type { Attempt } from '../library/try-change';
+export type { ProofPlan } from '../library/localize/options';
+export type { Attempt } from '../library/localize/try-change';
 export type { Edge, SpanKind, SpanStatus } from '../trace/model';
 export type { Diagnosed, DiagnosisSettings } from './diagnosis-settings';
 export type * from './views';
@@ -180,7 +180,7 @@ export interface Failure {
 }
 
 /** A cancelled request is still answered: a proof then gives what it has found so far. */
-export const requestSchema = v.variant('type', [
+const requestSchema = v.variant('type', [
   v.object({ type: v.literal('request'), id: v.number(), method: text, params: v.unknown() }),
   v.object({ type: v.literal('cancel'), id: v.number() }),
 ]);

@@ -1,4 +1,5 @@
 import { asText, isObject } from '../trace/json';
+import { excerpt, plural } from '../trace/words';
 import type { InspectedSpan, InspectedTrace, Inspection } from './inspect';
 
 const RUNS_SHOWN = 20;
@@ -6,16 +7,12 @@ const SPANS_SHOWN = 40;
 const MAX_INDENT = 12;
 const PREVIEW_LENGTH = 60;
 
-/** Not `toLocaleString`: loading the locale data would slow the command's start. */
-const counted = (count: number, noun: string) =>
-  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
-
 /** A summary, with a tree of one run or a list of many. `all` lifts the limits on its length. */
 export function formatInspection({ format, warnings, traces }: Inspection, all = false): string {
   const [only] = traces.length === 1 ? traces : [];
   const spans = traces.flatMap((trace) => trace.spans);
   const tokens = traces.reduce((sum, trace) => sum + trace.tokens, 0);
-  const heading = `${format}: ${counted(traces.length, 'run')}, ${totals(spans, tokens)}`;
+  const heading = `${format}: ${plural(traces.length, 'run')}, ${totals(spans, tokens)}`;
   const body = only
     ? [runLine(only), ...treeLines(only.spans, all ? Infinity : SPANS_SHOWN)]
     : runLines(traces, all ? Infinity : RUNS_SHOWN);
@@ -30,27 +27,27 @@ function totals(spans: InspectedSpan[], tokens: number): string {
   const ofKind = (kind: string) => spans.filter((span) => span.kind === kind).length;
   const errors = spans.filter((span) => span.status === 'error').length;
   return [
-    counted(spans.length, 'span'),
-    counted(ofKind('llm'), 'model call'),
-    counted(ofKind('tool'), 'tool call'),
-    ...(errors > 0 ? [counted(errors, 'error')] : []),
-    ...(tokens > 0 ? [counted(tokens, 'token')] : []),
+    plural(spans.length, 'span'),
+    plural(ofKind('llm'), 'model call'),
+    plural(ofKind('tool'), 'tool call'),
+    ...(errors > 0 ? [plural(errors, 'error')] : []),
+    ...(tokens > 0 ? [plural(tokens, 'token')] : []),
   ].join(', ');
 }
 
 function runLine({ id, name, scores, spans }: InspectedTrace): string {
   const facts = [
-    counted(spans.length, 'span'),
+    plural(spans.length, 'span'),
     ...scores.map((score) => `${score.name} ${score.value}`),
   ];
-  return `${id}  ${oneLine(name, 80)}  (${facts.join(', ')})`;
+  return `${id}  ${excerpt(name, 80)}  (${facts.join(', ')})`;
 }
 
 function runLines(traces: InspectedTrace[], limit: number): string[] {
   const hidden = traces.length - limit;
   return [
     ...traces.slice(0, limit).map(runLine),
-    ...(hidden > 0 ? [`… and ${counted(hidden, 'more run')}; --all lists them.`] : []),
+    ...(hidden > 0 ? [`… and ${plural(hidden, 'more run')}; --all lists them.`] : []),
     'Add --trace ID to see the spans of one.',
   ];
 }
@@ -71,14 +68,14 @@ function treeLines(spans: InspectedSpan[], limit: number): string[] {
   }
   const hidden = spans.length - lines.length;
   return hidden > 0
-    ? [...lines, `  … and ${counted(hidden, 'more span')}; --all lists them.`]
+    ? [...lines, `  … and ${plural(hidden, 'more span')}; --all lists them.`]
     : lines;
 }
 
 function spanLine({ id, name, kind, status, error, output }: InspectedSpan): string {
   const tags = [...(kind === 'other' ? [] : [kind]), ...(status === 'ok' ? [] : [status])];
-  const label = `${oneLine(name, PREVIEW_LENGTH)}${tags.length > 0 ? ` [${tags.join(', ')}]` : ''}`;
-  const outcome = oneLine(error ?? (kind === 'other' ? '' : previewOf(output)), PREVIEW_LENGTH);
+  const label = `${excerpt(name, PREVIEW_LENGTH)}${tags.length > 0 ? ` [${tags.join(', ')}]` : ''}`;
+  const outcome = excerpt(error ?? (kind === 'other' ? '' : previewOf(output)), PREVIEW_LENGTH);
   return `${label}  ${id}${outcome ? `  → ${outcome}` : ''}`;
 }
 
@@ -86,16 +83,6 @@ function previewOf(output: InspectedSpan['output']): string {
   const calls = isObject(output) && Array.isArray(output.toolCalls) ? output.toolCalls : [];
   const names = calls.filter(isObject).map((call) => asText(call.name));
   return names.length > 0 ? `calls ${names.join(', ')}` : asText(output);
-}
-
-function oneLine(text: string, length: number): string {
-  const letters = Array.from(
-    text
-      .trim()
-      .slice(0, 4 * length)
-      .replace(/\s+/g, ' '),
-  );
-  return letters.length > length ? `${letters.slice(0, length - 1).join('')}…` : letters.join('');
 }
 
 function replayLines(spans: InspectedSpan[]): string[] {
@@ -109,6 +96,6 @@ function replayLines(spans: InspectedSpan[]): string[] {
   if (exact + approximate + none === 0) return [];
   return [
     `Model calls that can be replayed: ${exact} exactly, ${approximate} approximately, ${none} not at all.`,
-    ...[...reasons].map(([reason, count]) => `  ${counted(count, 'call')}: ${reason}`),
+    ...[...reasons].map(([reason, count]) => `  ${plural(count, 'call')}: ${reason}`),
   ];
 }

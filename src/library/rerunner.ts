@@ -8,8 +8,8 @@ import { callReplay } from '../rerun/call-replay';
 import { runnerFileRerunner } from '../rerun/runner-file';
 import type { Span, Trace } from '../trace/model';
 import { leavesOf } from '../trace/piece';
-import type { RerunFunction } from './localize-options';
-import type { LocalizeSettings } from './localize-settings';
+import type { RerunFunction } from './localize/options';
+import type { LocalizeSettings } from './localize/settings';
 import { workspaceOf } from './open';
 import type { CommonOptions, RerunnerChoice } from './options';
 

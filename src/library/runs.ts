@@ -8,8 +8,8 @@ import { readJournal } from '../runs/journal';
 import { localizeReportSchema, rerunRecordSchema } from '../runs/localize-schema';
 import { listRuns, readReport, type Run, type RunHeader } from '../runs/store';
 import { verificationSchema } from '../runs/verification-schema';
-import { type PlainSettings, plainSettingsOf } from './diagnose-settings';
-import { type LocalizeSettings, localizeSettingsSchema } from './localize-settings';
+import { type PlainSettings, plainSettingsOf } from './diagnose/settings';
+import { type LocalizeSettings, localizeSettingsSchema } from './localize/settings';
 import { identifyTrace, type OpenedTrace, runDirOf } from './open';
 
 type Where = { runDir?: string };

@@ -40,7 +40,7 @@ export function excerpt(text: string, length = 80): string {
 }
 
 /** Not `toLocaleString`: loading the locale data would slow every command's start. */
-export const withCommas = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+const withCommas = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const plural = (count: number, noun: string) =>
   `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { findSource } from '../../src/library/source';
-import { editsSince, snapshotSources } from '../../src/library/source-edits';
+import { editsSince, snapshotSources } from '../../src/library/source/edits';
 import { traceOf } from '../unit/source/look-up';
 
 let state = 1;

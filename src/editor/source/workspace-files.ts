@@ -5,7 +5,7 @@ const NEVER_SOURCE = /[\\/](?:\.git|\.culprit|node_modules|__pycache__)(?:[\\/]|
 /** Beyond this many, checking every file's time is as quick. */
 const MOST_CHANGES = 1000;
 
-export const openDocumentAt = (file: string) =>
+const openDocumentAt = (file: string) =>
   vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === file);
 
 export const unsavedDocuments = () =>

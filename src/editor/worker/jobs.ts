@@ -1,6 +1,6 @@
 // What the extension host and the trace worker ask of each other.
 import type { LocalizeReport } from '../../findings/localize-report';
-import type { RankOptions } from '../../library/localize-options';
+import type { RankOptions } from '../../library/localize/options';
 import type { OpenedTrace } from '../../library/open';
 import type { ChatModel, CompletionOptions, Endpoint } from '../../model/port';
 import type { ModelRequest } from '../../trace/conversation';

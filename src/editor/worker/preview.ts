@@ -1,16 +1,11 @@
 import type { Message } from '../../trace/conversation';
 import { isObject, type Json, textsIn } from '../../trace/json';
 import type { Span } from '../../trace/model';
+import { excerpt } from '../../trace/words';
 
 const PREVIEW_LENGTH = 120;
 
-export function oneLine(text: string, length = PREVIEW_LENGTH): string {
-  const line = text
-    .slice(0, length * 4)
-    .replace(/\s+/g, ' ')
-    .trim();
-  return line.length > length ? `${line.slice(0, length - 1).trimEnd()}…` : line;
-}
+export const oneLine = (text: string, length = PREVIEW_LENGTH) => excerpt(text, length);
 
 /** The line that says most about a step. */
 export function previewOf(span: Span): string {

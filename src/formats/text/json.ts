@@ -26,7 +26,7 @@ function parseStrictly(text: string): Value {
 }
 
 /** NaN and Infinity become strings, since a NaN in an output may well be the bug. */
-export function quoteNonFinite(text: string): string {
+function quoteNonFinite(text: string): string {
   const token = /"|NaN|-?Infinity/g;
   let result = '';
   let copied = 0;

@@ -5,7 +5,7 @@ import type { Span } from '../../trace/model';
 import type { Subject } from '../judge';
 import { openTrace, runDirOf, workspaceOf } from '../open';
 import type { OpenedTrace } from '../open';
-import { snapshotSources } from '../source-edits';
+import { snapshotSources } from '../source/edits';
 import { committedTexts } from './committed';
 import type { VerifyOptions } from './options';
 import { readCase } from './read-case';

@@ -1,8 +1,8 @@
 import type { RerunRecord } from '../../findings/localize-report';
-import type { JudgeFunction, RerunFunction } from '../localize-options';
+import type { JudgeFunction, RerunFunction } from '../localize/options';
 import type { CommonOptions, JudgeChoice, RerunnerChoice } from '../options';
-import type { SourceEdit, SourceSnapshot } from '../source-edits';
-import type { SourceOptions } from '../source-workspace';
+import type { SourceEdit, SourceSnapshot } from '../source/edits';
+import type { SourceOptions } from '../source/workspace';
 
 /** What a verification will use and may cost, known before anything is sent or run. */
 export interface VerifyPlan {

@@ -6,9 +6,9 @@ import { tallySchema } from '../../runs/verification-schema';
 import { isObject } from '../../trace/json';
 import type { JsonObject } from '../../trace/json';
 import type { Span } from '../../trace/model';
-import { judgeSchema, rerunnerSchema } from '../localize-settings';
+import { judgeSchema, rerunnerSchema } from '../localize/settings';
 import type { OpenedTrace } from '../open';
-import { sourceSnapshotSchema } from '../source-edits';
+import { sourceSnapshotSchema } from '../source/edits';
 import type { Saved } from './saved';
 
 export const CASE_VERSION = 1;

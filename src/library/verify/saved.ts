@@ -4,12 +4,12 @@ import { CulpritError } from '../../errors';
 import type { RootCause, Tally } from '../../findings/localize-report';
 import { localizeReportSchema } from '../../runs/localize-schema';
 import { readReport } from '../../runs/store';
-import type { LocalizeSettings } from '../localize-settings';
+import type { LocalizeSettings } from '../localize/settings';
 import { runDirOf } from '../open';
 import type { OpenedTrace } from '../open';
 import { localizeRunsOf } from '../runs';
-import { sourceSnapshotSchema } from '../source-edits';
-import type { SourceSnapshot } from '../source-edits';
+import { sourceSnapshotSchema } from '../source/edits';
+import type { SourceSnapshot } from '../source/edits';
 import type { VerifyOptions } from './options';
 import { isSealed } from './seal';
 

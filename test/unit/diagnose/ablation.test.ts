@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { latestDiagnosis, priorOf } from '../../../src/library/diagnose-latest';
+import { latestDiagnosis, priorOf } from '../../../src/library/diagnose/latest';
 import { listRuns } from '../../../src/runs/store';
 import { blame, ferry, FERRY_RUNNER, project, scriptedAnalyst } from './support';
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { localizeTrace } from '../../../src/library/localize';
-import type { LocalizeOptions } from '../../../src/library/localize-options';
+import type { LocalizeOptions } from '../../../src/library/localize/options';
 import { toolCall } from '../../support/scripted-model';
 import {
   assistant,

@@ -1,5 +1,5 @@
 import { analysisModelOf } from '../../../library/models';
-import { suggestFix } from '../../../library/suggest-fix';
+import { suggestFix } from '../../../library/verify/suggest-fix';
 import * as library from '../../../library/verify';
 import { readBaseline } from './baseline';
 import type { Experiment, Handler } from './jobs';

@@ -1,10 +1,10 @@
 // What the extension host asks of the source worker.
 import type { Verification } from '../../../findings/verification';
-import type { LocalizeSettings } from '../../../library/localize-settings';
+import type { LocalizeSettings } from '../../../library/localize/settings';
 import type { JudgeChoice, RerunnerChoice } from '../../../library/options';
 import type { SourceMatch, SourceQuery, SourceResult } from '../../../library/source';
-import type { SourceEdit } from '../../../library/source-edits';
-import type { Suggestion } from '../../../library/suggest-fix';
+import type { SourceEdit } from '../../../library/source/edits';
+import type { Suggestion } from '../../../library/verify/suggest-fix';
 import type { VerifyOptions, VerifyPlan } from '../../../library/verify';
 import type { Job as TraceJob } from '../../worker/jobs';
 import type { SpanPlace } from './span-places';

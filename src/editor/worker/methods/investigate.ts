@@ -4,7 +4,7 @@ import type { LocalizeReport } from '../../../findings/localize-report';
 import { causeTitle } from '../../../findings/wording';
 import { localizeTrace, planProof } from '../../../library/localize';
 import * as runs from '../../../library/runs';
-import { tryChange as tryByHand } from '../../../library/try-change';
+import { tryChange as tryByHand } from '../../../library/localize/try-change';
 import { proofSchema } from '../../protocol';
 import type { JobHandler } from '../jobs';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { METHOD_CHOICES } from '../findings/diagnosis';
-import type { DiagnoseOptions } from './diagnose-options';
+import { METHOD_CHOICES } from '../../findings/diagnosis';
+import type { DiagnoseOptions } from './options';
 
 /** Strict, so that a run with a judge, candidates or the like is never resumed without them. */
 const savedSchema = v.strictObject({

@@ -1,9 +1,9 @@
-import { CulpritError } from '../errors';
-import type { Diagnosis, DiagnosisEvent, Method, MethodChoice } from '../findings/diagnosis';
-import type { Placeholder, ScoreRange } from '../findings/diagnosis';
-import type { Score, Trace } from '../trace/model';
-import { excerpt } from '../trace/words';
-import type { CommonOptions, JudgeChoice, RerunnerChoice } from './options';
+import { CulpritError } from '../../errors';
+import type { Diagnosis, DiagnosisEvent, Method, MethodChoice } from '../../findings/diagnosis';
+import type { Placeholder, ScoreRange } from '../../findings/diagnosis';
+import type { Score, Trace } from '../../trace/model';
+import { excerpt } from '../../trace/words';
+import type { CommonOptions, JudgeChoice, RerunnerChoice } from '../options';
 
 export interface DiagnoseOptions extends CommonOptions {
   /** Default: `all`. */

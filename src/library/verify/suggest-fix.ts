@@ -1,17 +1,17 @@
-import { CulpritError } from '../errors';
-import type { Verification } from '../findings/verification';
-import { findEdits } from '../source/edits/edits-since';
-import { proposeEdit, withEdits } from '../source/edits/propose';
-import type { Rewording, TextEdit } from '../source/edits/propose';
-import { fileReader } from '../source/workspace';
-import { analysisModelOf } from './models';
-import type { OpenedTrace } from './open';
-import { askForWording, passagesOf } from './verify/ask-wording';
-import { openFailure, optionsFor, typeOf } from './verify/failure';
-import type { Failure } from './verify/failure';
-import type { VerifyOptions } from './verify/options';
-import { announce, editsOf, planOf } from './verify/plan';
-import { runTrial } from './verify/trial';
+import { CulpritError } from '../../errors';
+import type { Verification } from '../../findings/verification';
+import { findEdits } from '../../source/edits/edits-since';
+import { proposeEdit, withEdits } from '../../source/edits/propose';
+import type { Rewording, TextEdit } from '../../source/edits/propose';
+import { fileReader } from '../../source/workspace';
+import { analysisModelOf } from '../models';
+import type { OpenedTrace } from '../open';
+import { askForWording, passagesOf } from './ask-wording';
+import { openFailure, optionsFor, typeOf } from './failure';
+import type { Failure } from './failure';
+import type { VerifyOptions } from './options';
+import { announce, editsOf, planOf } from './plan';
+import { runTrial } from './trial';
 
 export type { TextEdit };
 

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { readIfPresent } from '../runs/files';
-import { createRun, reopenRun, updateRun, type Run } from '../runs/store';
-import { diagnosisRuns } from './diagnose-latest';
-import type { DiagnoseOptions } from './diagnose-options';
-import type { Setup } from './diagnose-setup';
-import { identifyTrace, runDirOf, type OpenedTrace } from './open';
+import { readIfPresent } from '../../runs/files';
+import { createRun, reopenRun, updateRun, type Run } from '../../runs/store';
+import { diagnosisRuns } from './latest';
+import type { DiagnoseOptions } from './options';
+import type { Setup } from './setup';
+import { identifyTrace, runDirOf, type OpenedTrace } from '../open';
 
 /** The run to go on with, or a new one. */
 export function takeRun(opened: OpenedTrace, setup: Setup, options: DiagnoseOptions): Run {

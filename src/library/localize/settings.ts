@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { FINDERS } from '../findings/localize-report';
+import { FINDERS } from '../../findings/localize-report';
 
 const optionalText = v.optional(v.string());
 const optionalNumber = v.optional(v.number());

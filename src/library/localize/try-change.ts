@@ -1,14 +1,14 @@
-import { CulpritError } from '../errors';
-import type { Outcome } from '../findings/experiment';
-import { judgeOfOutput } from '../localize/ablate';
-import { type Insertion, isUnchanged, type Replacement } from '../trace/change';
-import { requireSpan } from '../trace/lookup';
-import { allPieces } from '../trace/piece';
-import { piecesOf } from '../trace/pieces';
-import { judgeFor, recordedOutput } from './judge';
-import type { OpenedTrace } from './open';
-import type { CommonOptions, JudgeChoice, RerunnerChoice } from './options';
-import { rerunnerFor } from './rerunner';
+import { CulpritError } from '../../errors';
+import type { Outcome } from '../../findings/experiment';
+import { judgeOfOutput } from '../../localize/ablate';
+import { type Insertion, isUnchanged, type Replacement } from '../../trace/change';
+import { requireSpan } from '../../trace/lookup';
+import { allPieces } from '../../trace/piece';
+import { piecesOf } from '../../trace/pieces';
+import { judgeFor, recordedOutput } from '../judge';
+import type { OpenedTrace } from '../open';
+import type { CommonOptions, JudgeChoice, RerunnerChoice } from '../options';
+import { rerunnerFor } from '../rerunner';
 
 export interface ChangeByHand {
   /** The model call whose pieces these are. */

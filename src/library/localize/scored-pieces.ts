@@ -1,8 +1,8 @@
-import { requireSpan } from '../trace/lookup';
-import type { Piece } from '../trace/piece';
-import { piecesOf } from '../trace/pieces';
-import type { RankOptions } from './localize-options';
-import type { OpenedTrace } from './open';
+import { requireSpan } from '../../trace/lookup';
+import type { Piece } from '../../trace/piece';
+import { piecesOf } from '../../trace/pieces';
+import type { RankOptions } from './options';
+import type { OpenedTrace } from '../open';
 import { surveyOf } from './survey';
 
 export interface ScoredPieces {

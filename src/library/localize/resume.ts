@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CulpritError } from '../errors';
-import { findTrigger } from '../localize/trigger';
-import type { Run } from '../runs/store';
-import type { LocalizeOptions } from './localize-options';
-import type { LocalizeSettings } from './localize-settings';
-import { setUp } from './localize-setup';
-import type { OpenedTrace } from './open';
-import { localizeRunsOf } from './runs';
+import { CulpritError } from '../../errors';
+import { findTrigger } from '../../localize/trigger';
+import type { Run } from '../../runs/store';
+import type { LocalizeOptions } from './options';
+import type { LocalizeSettings } from './settings';
+import { setUp } from './setup';
+import type { OpenedTrace } from '../open';
+import { localizeRunsOf } from '../runs';
 
 /** The settings under which one run's re-runs answer another's questions. */
 function experimentOf(settings: LocalizeSettings): unknown {

@@ -1,16 +1,16 @@
-import { expectedReruns } from '../localize/forecast';
-import { mostLostRuns } from '../localize/lab';
-import { estimateTokens } from '../model/tokens';
-import { replayApproximations } from '../rerun/call-replay';
-import { keyOf } from '../trace/content-key';
-import { replyText } from '../trace/conversation';
-import type { Span } from '../trace/model';
-import { leavesOf } from '../trace/piece';
-import { describeJudge } from './judge';
-import type { ProofPlan } from './localize-options';
-import type { Setup } from './localize-setup';
-import type { CommonOptions } from './options';
-import { describeRerunner } from './rerunner';
+import { expectedReruns } from '../../localize/forecast';
+import { mostLostRuns } from '../../localize/lab';
+import { estimateTokens } from '../../model/tokens';
+import { replayApproximations } from '../../rerun/call-replay';
+import { keyOf } from '../../trace/content-key';
+import { replyText } from '../../trace/conversation';
+import type { Span } from '../../trace/model';
+import { leavesOf } from '../../trace/piece';
+import { describeJudge } from '../judge';
+import type { ProofPlan } from './options';
+import type { Setup } from './setup';
+import type { CommonOptions } from '../options';
+import { describeRerunner } from '../rerunner';
 
 const tokensOf = ({ call }: Span) =>
   call ? estimateTokens(call.request) + estimateTokens(replyText(call.reply)) : 0;

@@ -1,19 +1,19 @@
-import type { Verification, VerifyReason } from '../findings/verification';
-import type { Change } from '../trace/change';
-import type { OpenedTrace } from './open';
-import type { SourceEdits } from './source-edits';
-import { canProveAgainst } from './verify/decide';
-import { openFailure, typeOf } from './verify/failure';
-import type { Failure } from './verify/failure';
-import type { VerifyOptions, VerifyPlan } from './verify/options';
-import { announce, currentEdits, planOf } from './verify/plan';
-import { reportOf } from './verify/report';
-import type { Trial } from './verify/report';
-import { runTrial } from './verify/trial';
+import type { Verification, VerifyReason } from '../../findings/verification';
+import type { Change } from '../../trace/change';
+import type { OpenedTrace } from '../open';
+import type { SourceEdits } from '../source/edits';
+import { canProveAgainst } from './decide';
+import { openFailure, typeOf } from './failure';
+import type { Failure } from './failure';
+import type { VerifyOptions, VerifyPlan } from './options';
+import { announce, currentEdits, planOf } from './plan';
+import { reportOf } from './report';
+import type { Trial } from './report';
+import { runTrial } from './trial';
 
-export { verificationMarkdown, verificationText } from '../runs/verification-text';
-export type { VerifyEvent, VerifyOptions, VerifyPlan } from './verify/options';
-export { saveRegressionCase } from './verify/save-case';
+export { verificationMarkdown, verificationText } from '../../runs/verification-text';
+export type { VerifyEvent, VerifyOptions, VerifyPlan } from './options';
+export { saveRegressionCase } from './save-case';
 
 /** What `verify` would use and cost. Nothing is run or sent. */
 export async function planVerification(

@@ -1,9 +1,9 @@
-import { rankBySignals } from '../diagnose/signals';
-import { sharedMeaning } from '../localize/similarity';
-import { survey, type Survey } from '../localize/survey';
-import { latestDiagnosis, priorOf } from './diagnose-latest';
-import type { RankOptions } from './localize-options';
-import { type OpenedTrace, runDirOf } from './open';
+import { rankBySignals } from '../../diagnose/signals';
+import { sharedMeaning } from '../../localize/similarity';
+import { survey, type Survey } from '../../localize/survey';
+import { latestDiagnosis, priorOf } from '../diagnose/latest';
+import type { RankOptions } from './options';
+import { type OpenedTrace, runDirOf } from '../open';
 
 /** The ranking, with a diagnosis as its prior. `claim` is the wrong part of the output. */
 export async function surveyOf(
@@ -28,7 +28,7 @@ export function priorFor(opened: OpenedTrace, options: RankOptions): Record<stri
 
 async function embeddingSimilarity(options: RankOptions) {
   if (!options.embeddings) return undefined;
-  const { cachedEmbedder } = await import('./models');
+  const { cachedEmbedder } = await import('../models');
   const embed = cachedEmbedder(options.embeddings, runDirOf(options));
   return sharedMeaning((texts) => embed(texts, options.signal));
 }

@@ -1,8 +1,8 @@
-import { CulpritError } from '../errors';
-import type { Diagnosis } from '../findings/diagnosis';
-import { diagnosisSchema } from '../runs/diagnosis-schema';
-import { listRuns, readReport, type Run } from '../runs/store';
-import { identifyTrace, runDirOf, type OpenedTrace } from './open';
+import { CulpritError } from '../../errors';
+import type { Diagnosis } from '../../findings/diagnosis';
+import { diagnosisSchema } from '../../runs/diagnosis-schema';
+import { listRuns, readReport, type Run } from '../../runs/store';
+import { identifyTrace, runDirOf, type OpenedTrace } from '../open';
 
 /** The saved diagnoses of this very content, newest first. */
 export function diagnosisRuns(opened: OpenedTrace, options: { runDir?: string }): Run[] {

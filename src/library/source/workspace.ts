@@ -1,8 +1,8 @@
-import { parseTraceText } from '../formats/read';
-import { MARKDOWN_MARK } from '../runs/markdown';
-import { openWorkspace } from '../source/workspace';
-import { runDirOf, workspaceOf } from './open';
-import type { CommonOptions } from './options';
+import { parseTraceText } from '../../formats/read';
+import { MARKDOWN_MARK } from '../../runs/markdown';
+import { openWorkspace } from '../../source/workspace';
+import { runDirOf, workspaceOf } from '../open';
+import type { CommonOptions } from '../options';
 
 export interface SourceOptions extends Pick<CommonOptions, 'workspace' | 'runDir' | 'signal'> {
   /** Unsaved text that stands in for files, by absolute path or by path in the workspace. */

@@ -1,10 +1,10 @@
-import type { Outcome } from '../findings/experiment';
-import type { FinderName, ReportedPiece, RerunRecord } from '../findings/localize-report';
-import type { TriggerChoice } from '../localize/trigger';
-import type { Endpoint } from '../model/port';
-import type { Insertion, Replacement } from '../trace/change';
-import type { UnsentContext } from '../trace/model';
-import type { CommonOptions, JudgeChoice, RerunnerChoice } from './options';
+import type { Outcome } from '../../findings/experiment';
+import type { FinderName, ReportedPiece, RerunRecord } from '../../findings/localize-report';
+import type { TriggerChoice } from '../../localize/trigger';
+import type { Endpoint } from '../../model/port';
+import type { Insertion, Replacement } from '../../trace/change';
+import type { UnsentContext } from '../../trace/model';
+import type { CommonOptions, JudgeChoice, RerunnerChoice } from '../options';
 
 export interface RankOptions extends CommonOptions, TriggerChoice {
   /** Weighs by meaning through this endpoint, instead of by shared words. */

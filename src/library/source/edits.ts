@@ -1,15 +1,15 @@
-import { findEdits } from '../source/edits/edits-since';
-import type { SourceEdit, SourceEdits } from '../source/edits/edits-since';
-import { takeSnapshot } from '../source/edits/snapshot';
-import type { SourceSnapshot } from '../source/edits/snapshot';
-import { fileReader } from '../source/workspace';
-import { requireSpan } from '../trace/lookup';
-import { workspaceOf } from './open';
-import type { OpenedTrace } from './open';
-import { sourceWorkspace } from './source-workspace';
-import type { SourceOptions } from './source-workspace';
+import { findEdits } from '../../source/edits/edits-since';
+import type { SourceEdit, SourceEdits } from '../../source/edits/edits-since';
+import { takeSnapshot } from '../../source/edits/snapshot';
+import type { SourceSnapshot } from '../../source/edits/snapshot';
+import { fileReader } from '../../source/workspace';
+import { requireSpan } from '../../trace/lookup';
+import { workspaceOf } from '../open';
+import type { OpenedTrace } from '../open';
+import { sourceWorkspace } from './workspace';
+import type { SourceOptions } from './workspace';
 
-export { sourceSnapshotSchema } from '../source/edits/snapshot';
+export { sourceSnapshotSchema } from '../../source/edits/snapshot';
 export type { SourceEdit, SourceEdits, SourceSnapshot };
 
 /**

@@ -1,20 +1,20 @@
-import { CulpritError, messageOf } from '../errors';
-import type { LocalizeReport, RerunRecord, RootCause } from '../findings/localize-report';
-import { prove } from '../localize/prove';
-import { buildReport } from '../localize/report';
-import { openJournal } from '../runs/journal';
-import { rerunRecordSchema } from '../runs/localize-schema';
-import { createRun, reopenRun, type Run, saveReport, updateRun } from '../runs/store';
-import { checkJudge, judgeFor } from './judge';
-import type { LocalizeOptions } from './localize-options';
-import { planOf } from './localize-plan';
-import { resumption } from './localize-resume';
-import { type Setup, setUp } from './localize-setup';
-import { identifyTrace, type OpenedTrace, runDirOf } from './open';
-import { rerunnerFor } from './rerunner';
-import { findSource } from './source';
-import { snapshotSources } from './source-edits';
-import { sealRun } from './verify/seal';
+import { CulpritError, messageOf } from '../../errors';
+import type { LocalizeReport, RerunRecord, RootCause } from '../../findings/localize-report';
+import { prove } from '../../localize/prove';
+import { buildReport } from '../../localize/report';
+import { openJournal } from '../../runs/journal';
+import { rerunRecordSchema } from '../../runs/localize-schema';
+import { createRun, reopenRun, type Run, saveReport, updateRun } from '../../runs/store';
+import { checkJudge, judgeFor } from '../judge';
+import type { LocalizeOptions } from './options';
+import { planOf } from './plan';
+import { resumption } from './resume';
+import { type Setup, setUp } from './setup';
+import { identifyTrace, type OpenedTrace, runDirOf } from '../open';
+import { rerunnerFor } from '../rerunner';
+import { findSource } from '../source';
+import { snapshotSources } from '../source/edits';
+import { sealRun } from '../verify/seal';
 
 export async function proveAndSave(
   opened: OpenedTrace,

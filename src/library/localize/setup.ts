@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { CulpritError } from '../errors';
-import { notSentTo, unsentContext } from '../localize/missing-context';
-import { changeablePieces } from '../localize/slice';
-import type { Survey } from '../localize/survey';
-import { readIfPresent } from '../runs/files';
-import type { UnsentContext } from '../trace/model';
-import type { Piece } from '../trace/piece';
-import type { LocalizeOptions } from './localize-options';
-import type { LocalizeSettings } from './localize-settings';
-import { type OpenedTrace, runDirOf, workspaceOf } from './open';
+import { CulpritError } from '../../errors';
+import { notSentTo, unsentContext } from '../../localize/missing-context';
+import { changeablePieces } from '../../localize/slice';
+import type { Survey } from '../../localize/survey';
+import { readIfPresent } from '../../runs/files';
+import type { UnsentContext } from '../../trace/model';
+import type { Piece } from '../../trace/piece';
+import type { LocalizeOptions } from './options';
+import type { LocalizeSettings } from './settings';
+import { type OpenedTrace, runDirOf, workspaceOf } from '../open';
 import { priorFor, surveyOf } from './survey';
 
 const DEFAULT_BUDGET = 100;

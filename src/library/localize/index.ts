@@ -1,10 +1,10 @@
-import { CulpritError } from '../errors';
-import type { LocalizeReport } from '../findings/localize-report';
-import { restorationTargets } from '../localize/missing-context';
-import { buildReport } from '../localize/report';
-import type { LocalizeOptions, ProofPlan } from './localize-options';
-import { missingItems, setUp } from './localize-setup';
-import type { OpenedTrace } from './open';
+import { CulpritError } from '../../errors';
+import type { LocalizeReport } from '../../findings/localize-report';
+import { restorationTargets } from '../../localize/missing-context';
+import { buildReport } from '../../localize/report';
+import type { LocalizeOptions, ProofPlan } from './options';
+import { missingItems, setUp } from './setup';
+import type { OpenedTrace } from '../open';
 import { surveyOf } from './survey';
 
 /** Ranks the suspects, and with a rerunner proves one. Only a run with re-runs is saved. */
@@ -14,7 +14,7 @@ export async function localizeTrace(
 ): Promise<LocalizeReport> {
   const report =
     options.rerunner || options.resume
-      ? await (await import('./localize-proof')).proveAndSave(opened, options)
+      ? await (await import('./proof')).proveAndSave(opened, options)
       : await rankOnly(opened, options);
   return { ...report, warnings: [...new Set([...report.warnings, ...opened.warnings])] };
 }
@@ -22,7 +22,7 @@ export async function localizeTrace(
 /** What a proof would use and cost. Nothing is run, and nothing is sent to the models. */
 export async function planProof(opened: OpenedTrace, options: LocalizeOptions): Promise<ProofPlan> {
   if (!options.rerunner) throw new CulpritError('usage', 'A proof needs a way to re-run.');
-  const { planOf } = await import('./localize-plan');
+  const { planOf } = await import('./plan');
   return planOf(await setUp(opened, { ...options, embeddings: undefined }), options);
 }
 

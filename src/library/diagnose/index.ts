@@ -1,23 +1,23 @@
-import { diagnose } from '../diagnose';
-import { Session } from '../diagnose/session';
-import { CulpritError, messageOf } from '../errors';
-import type { Diagnosis } from '../findings/diagnosis';
-import { stepSchema } from '../runs/diagnosis-schema';
-import { openJournal } from '../runs/journal';
-import { saveReport, updateRun } from '../runs/store';
-import type { DiagnoseOptions } from './diagnose-options';
-import { planOf } from './diagnose-plan';
-import { takeRun } from './diagnose-run';
-import { openScoring, type Scoring } from './diagnose-scoring';
-import { setUp, type Setup } from './diagnose-setup';
-import type { OpenedTrace } from './open';
+import { diagnose } from '../../diagnose';
+import { Session } from '../../diagnose/session';
+import { CulpritError, messageOf } from '../../errors';
+import type { Diagnosis } from '../../findings/diagnosis';
+import { stepSchema } from '../../runs/diagnosis-schema';
+import { openJournal } from '../../runs/journal';
+import { saveReport, updateRun } from '../../runs/store';
+import type { DiagnoseOptions } from './options';
+import { planOf } from './plan';
+import { takeRun } from './run';
+import { openScoring, type Scoring } from './scoring';
+import { setUp, type Setup } from './setup';
+import type { OpenedTrace } from '../open';
 
-export { mergeConfidence } from '../diagnose/merge';
-export { diagnosisMarkdown } from '../runs/diagnosis-markdown';
-export { diagnosisText, planText } from '../runs/diagnosis-text';
-export { latestDiagnosis } from './diagnose-latest';
-export { standardFor, type DiagnoseOptions } from './diagnose-options';
-export { planDiagnosis } from './diagnose-plan';
+export { mergeConfidence } from '../../diagnose/merge';
+export { diagnosisMarkdown } from '../../runs/diagnosis-markdown';
+export { diagnosisText, planText } from '../../runs/diagnosis-text';
+export { latestDiagnosis } from './latest';
+export { standardFor, type DiagnoseOptions } from './options';
+export { planDiagnosis } from './plan';
 
 /**
  * Finds the spans at fault, and saves the run. On Cancel it resolves with what it has so far, and

@@ -1,15 +1,15 @@
 import * as v from 'valibot';
-import type { Ablation } from '../diagnose/ablation/settings';
-import { gradeByRubric } from '../diagnose/grade';
-import type { Session } from '../diagnose/session';
-import { CulpritError } from '../errors';
-import type { ScoreRange } from '../findings/diagnosis';
-import type { Judge, Rerun } from '../findings/experiment';
-import { patternJudge } from '../rerun/judges/patterns';
-import { judgeModule, runnerFileRerunner } from '../rerun/runner-file';
-import type { DiagnoseOptions } from './diagnose-options';
-import type { Setup } from './diagnose-setup';
-import { workspaceOf } from './open';
+import type { Ablation } from '../../diagnose/ablation/settings';
+import { gradeByRubric } from '../../diagnose/grade';
+import type { Session } from '../../diagnose/session';
+import { CulpritError } from '../../errors';
+import type { ScoreRange } from '../../findings/diagnosis';
+import type { Judge, Rerun } from '../../findings/experiment';
+import { patternJudge } from '../../rerun/judges/patterns';
+import { judgeModule, runnerFileRerunner } from '../../rerun/runner-file';
+import type { DiagnoseOptions } from './options';
+import type { Setup } from './setup';
+import { workspaceOf } from '../open';
 
 export interface Scoring extends Pick<Ablation, 'run' | 'scoreRecorded' | 'concurrency'> {
   close(): Promise<void>;
@@ -75,7 +75,7 @@ async function rerunnerFor({ diagnosed, ablation, scorer }: Setup, options: Diag
   if (!choice || !ablation) return {};
   const given = { ...choice, trace: diagnosed.trace, cwd: workspaceOf(options) };
   if (given.type === 'agent') {
-    const { agentRerunner } = await import('../rerun/agent');
+    const { agentRerunner } = await import('../../rerun/agent');
     return { rerunner: agentRerunner({ ...given, endpoint }) };
   }
   const runnerFile = runnerFileRerunner(given.file, { ...given, scored: scorer === 'runner' });

@@ -1,14 +1,14 @@
-import type { AblationSettings } from '../diagnose/ablation/settings';
-import type { Case } from '../diagnose/briefing';
-import type { Analyst } from '../diagnose/consult';
-import { DEFAULT_INPUT_TOKENS } from '../diagnose/reading';
-import { rankBySignals } from '../diagnose/signals';
-import { CulpritError } from '../errors';
-import type { Diagnosis, Method } from '../findings/diagnosis';
-import { finalOutput } from '../rerun/runner-file/final-output';
-import { requireSpan } from '../trace/lookup';
-import type { Trace } from '../trace/model';
-import { methodsOf, standardFor, type DiagnoseOptions } from './diagnose-options';
+import type { AblationSettings } from '../../diagnose/ablation/settings';
+import type { Case } from '../../diagnose/briefing';
+import type { Analyst } from '../../diagnose/consult';
+import { DEFAULT_INPUT_TOKENS } from '../../diagnose/reading';
+import { rankBySignals } from '../../diagnose/signals';
+import { CulpritError } from '../../errors';
+import type { Diagnosis, Method } from '../../findings/diagnosis';
+import { finalOutput } from '../../rerun/runner-file/final-output';
+import { requireSpan } from '../../trace/lookup';
+import type { Trace } from '../../trace/model';
+import { methodsOf, standardFor, type DiagnoseOptions } from './options';
 
 /** Everything that can be settled, or refused, before anything is sent or run. */
 export interface Setup {
@@ -64,7 +64,7 @@ function scorerFor({ judge, rerunner }: DiagnoseOptions, ablates: boolean): Setu
 }
 
 async function analystFor(trace: Trace, options: DiagnoseOptions): Promise<Analyst> {
-  const { analysisModelOf } = await import('./models');
+  const { analysisModelOf } = await import('../models');
   const recorded = trace.spans.findLast(({ call }) => call?.request.model)?.call?.request.model;
   const model = analysisModelOf(options, recorded);
   const usual = Math.min(model.maxInputTokens ?? Infinity, DEFAULT_INPUT_TOKENS);

@@ -1,9 +1,9 @@
-import { countRuns } from '../diagnose/ablation';
-import { estimateConsulting } from '../diagnose/consult';
-import type { DiagnosisPlan } from '../findings/diagnosis';
-import type { DiagnoseOptions } from './diagnose-options';
-import { asksModel, setUp, type Setup } from './diagnose-setup';
-import type { OpenedTrace } from './open';
+import { countRuns } from '../../diagnose/ablation';
+import { estimateConsulting } from '../../diagnose/consult';
+import type { DiagnosisPlan } from '../../findings/diagnosis';
+import type { DiagnoseOptions } from './options';
+import { asksModel, setUp, type Setup } from './setup';
+import type { OpenedTrace } from '../open';
 
 const TOKENS_PER_GRADE = 700;
 

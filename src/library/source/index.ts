@@ -1,14 +1,14 @@
-import type { FixType } from '../findings/finding';
-import { toMatch } from '../source/files/source-file';
-import type { SourceMatch } from '../source/files/source-file';
-import { textLead, toolLead } from '../source/leads';
-import type { Lead, Scope } from '../source/leads';
-import { pieceLeads, spanLeads } from '../source/locate';
-import type { PieceQuery } from '../source/locate';
-import { requireSpan } from '../trace/lookup';
-import type { OpenedTrace } from './open';
-import { sourceWorkspace } from './source-workspace';
-import type { SourceOptions } from './source-workspace';
+import type { FixType } from '../../findings/finding';
+import { toMatch } from '../../source/files/source-file';
+import type { SourceMatch } from '../../source/files/source-file';
+import { textLead, toolLead } from '../../source/leads';
+import type { Lead, Scope } from '../../source/leads';
+import { pieceLeads, spanLeads } from '../../source/locate';
+import type { PieceQuery } from '../../source/locate';
+import { requireSpan } from '../../trace/lookup';
+import type { OpenedTrace } from '../open';
+import { sourceWorkspace } from './workspace';
+import type { SourceOptions } from './workspace';
 
 export type { SourceMatch, SourceOptions };
 
