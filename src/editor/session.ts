@@ -1,11 +1,10 @@
-import path from 'node:path';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { type HostMessage, type Notice, webviewMessageSchema } from './protocol';
 import { serveRequests } from './requests';
 import type { Services, Session } from './services';
 import { subjectOf } from './source/subject';
-import { startTraceWorker } from './worker/client';
+import { workerFor } from './threads';
 
 /** An agent that is still running writes its trace in bursts. */
 const REFRESH_DELAY_MS = 300;
@@ -13,8 +12,7 @@ const REFRESH_DELAY_MS = 300;
 /** Connects one webview to the worker that holds its file, until the tab closes. */
 export function openSession(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel): void {
   const workspace = vscode.Uri.file(subjectOf(services, { traceFile: uri.fsPath }).workspace);
-  const script = services.context.asAbsolutePath(path.join('dist', 'trace-worker.js'));
-  const worker = startTraceWorker(script, uri.fsPath, workspace.fsPath);
+  const worker = workerFor(services.context, uri, workspace);
   const { webview } = panel;
   let isOpen = true;
   let held: Notice[] | undefined = [];

@@ -19,6 +19,7 @@ const ACTIONS: Record<Action, (span: string) => unknown> = {
   exportReport,
   clearFindings,
   pickRun,
+  compareRuns: () => ask('compare', {}),
   pastInvestigations: pickInvestigation,
   find: () => document.getElementById(SEARCH_FIELD)?.focus(),
   showGraph: () => update({ view: 'graph' }),

@@ -45,6 +45,7 @@ export function Toolbar({ outline }: { outline: Outline }) {
           label="Show plumbing"
           pressed={showPlumbing}
         />
+        <ActionButton action="compareRuns" icon="git-compare" label="Compare with another run" />
       </div>
       <SearchBox outline={outline} />
       {outline.runs.length > 1 && <RunPicker outline={outline} />}

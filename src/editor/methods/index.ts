@@ -2,6 +2,7 @@ import type { Method } from '../protocol';
 import type { Jobs } from '../worker/jobs';
 import { type Call, type Handler, inWorker } from './call';
 import { choose } from './choose';
+import { compare } from './compare';
 import { diagnose, formStart, planDiagnosis } from './diagnose';
 import { environment, setUp } from './environment';
 import { copy, exportReport } from './export';
@@ -34,6 +35,7 @@ export const HANDLERS: { [M in Method]: Handler<M> } = {
   diagnose,
   environment,
   choose,
+  compare,
   copy,
   exportReport,
   openSource,

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { threadEnvironment } from '../threads';
 import { messageOf } from '../../errors';
 import type { LocalizeReport } from '../../findings/localize-report';
 import type { VerifiedEdit } from '../../findings/verification';
@@ -21,7 +22,8 @@ export const digestOfEdits = (edits: VerifiedEdit[]) =>
   digestOf(edits.map(({ file, before, after }) => [file, before, after]));
 
 export function createFindingStore(context: vscode.ExtensionContext, log: vscode.LogOutputChannel) {
-  const worker = createSourceWorker(context.asAbsolutePath(path.join('dist', 'source-worker.js')));
+  const script = context.asAbsolutePath(path.join('dist', 'source-worker.js'));
+  const worker = createSourceWorker(script, threadEnvironment);
   const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
   const watches = createWatches(context);
   const withChanges = createChangeLog(context);

@@ -4,7 +4,7 @@ import { CulpritError, messageOf } from '../../errors';
 import type { Services } from '../services';
 import { registerFindingLenses } from './finding-lenses';
 import { trackOpenedTraces } from './opened-traces';
-import { acceptPreview, registerPreviews } from './previews';
+import { acceptPreview, registerPreviews } from '../previews';
 import { registerProblems } from './problems';
 import { watchFor } from './questions';
 import { registerQuickFixes } from './quick-fixes';

@@ -7,7 +7,7 @@ import { excerpt } from '../../trace/words';
 import type { Services } from '../services';
 import { approve, withRerunProgress } from './approval';
 import { prepare } from './experiment';
-import { closeDiff, previewOf, showBeside, whenAccepted } from './previews';
+import { closeDiff, previewOf, showBeside, whenAccepted } from '../previews';
 import { rangeOf } from './show-location';
 import { keepVerdict } from './verify-edit';
 import type { Watch } from './watches';

@@ -6,7 +6,7 @@ import type { Services } from '../services';
 import { approve, CHANGE_JUDGE, withRerunProgress } from './approval';
 import { experimentOn, type Overrides, prepare } from './experiment';
 import { digestOfEdits } from './finding-store';
-import { previewOf, showBeside } from './previews';
+import { previewOf, showBeside } from '../previews';
 import { answered, askForAgent, askWhatIsWrong } from './questions';
 import type { Watch } from './watches';
 import { unlinked, verdictMessage, verdictTitle } from './wording';

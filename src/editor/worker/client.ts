@@ -16,14 +16,19 @@ export interface TraceWorker {
 }
 
 /** Starts the thread for one file, and starts it again for the next job if it dies. */
-export function startTraceWorker(script: string, file: string, workspace: string): TraceWorker {
+export function startTraceWorker(
+  script: string,
+  file: string,
+  workspace: string,
+  env = process.env,
+): TraceWorker {
   const hostModels = new Map<number, ChatModel>();
   let lastJob = 0;
   let version = 0;
   let thread: ReturnType<typeof start> | undefined = start();
 
   function start() {
-    const worker = new Worker(script, { workerData: file });
+    const worker = new Worker(script, { workerData: file, env });
     const peer = createPeer<Job, CompletionJob>(worker, async (job, { signal }) =>
       hostModels.get(job.model)?.complete(job.request, { ...job.options, signal }),
     );

@@ -5,11 +5,12 @@ import type { OpenedTrace } from '../../library/open';
 import type { ChatModel, CompletionOptions, Endpoint } from '../../model/port';
 import type { ModelRequest } from '../../trace/conversation';
 import type { TraceFile } from '../../trace/model';
-import type { Method, Params, Progress, Result } from '../protocol';
+import type { Method, Params, Progress, Result, RunSummary } from '../protocol';
 
 type HostOnly =
   | 'environment'
   | 'choose'
+  | 'compare'
   | 'copy'
   | 'exportReport'
   | 'openSource'
@@ -30,6 +31,8 @@ export interface Jobs extends Forwarded {
     progress: never;
   };
   wholeSpan: { params: Params<'raw'>; result: string; progress: never };
+  runs: { params: Params<'compare'>; result: RunSummary[]; progress: never };
+  transcript: { params: Params<'compare'>; result: string; progress: never };
 }
 
 export interface Models {

@@ -97,3 +97,17 @@ test('a file of many runs lists its failures first, and refreshes', async () => 
   vscode.write('tickets.trace.json', runs(201));
   await expectText(editor.locator('.picker'), 'Run 137 of 201');
 });
+
+test('two runs are compared at their first difference', async () => {
+  const vscode = await useWorkbench();
+  const { page } = vscode;
+  const spoilt = (index: number) => `Shelf ${index} holds ${index === 30 ? 'no' : index * 3} jars.`;
+  vscode.write('full.trace.json', stocktake(40));
+  await vscode.open('spoilt.trace.json', stocktake(40, spoilt));
+  await vscode.button('Compare with another run').click();
+  await vscode.picker.locator('input[type=text]').fill('full');
+  await vscode.pick('full.trace.json');
+  await page.getByRole('tab', { name: 'full.trace.json ↔ spoilt.trace.json' }).waitFor();
+  await expectText(page.locator('.editor.modified .view-lines'), /Shelf\s30\sholds\sno\sjars/);
+  await vscode.screenshot('compared');
+});

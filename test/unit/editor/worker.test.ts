@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startTraceWorker } from '../../../src/editor/worker/client';
@@ -10,10 +13,10 @@ import { startScriptedModel } from '../../support/scripted-model';
 const SCRIPT = path.resolve(import.meta.dirname, '../../../dist/trace-worker.js');
 const { signal } = new AbortController();
 
-function open(trace: unknown) {
+function open(trace: unknown, env?: NodeJS.ProcessEnv) {
   const folder = tempFolder({ 'run.trace.json': trace });
   const file = path.join(folder, 'run.trace.json');
-  const worker = startTraceWorker(SCRIPT, file, folder);
+  const worker = startTraceWorker(SCRIPT, file, folder, env);
   onTestFinished(() => worker.stop());
   const outline = async () =>
     JSON.parse(new TextDecoder().decode(await worker.run('outline', {}, { signal })));
@@ -90,4 +93,48 @@ test('a worker that died starts again, and a changed file is read again', async 
   fs.writeFileSync(file, '{\n"messages": [}');
   worker.invalidate();
   await expect(outline()).rejects.toMatchObject({ kind: 'input', line: 2 });
+});
+
+test('a transcript says each thing once, and leaves out ids and the spacing of JSON', async () => {
+  const run = stocktake(2, (shelf) => `{"shelf":${shelf},"jars":"none left"}`);
+  const restyled = JSON.stringify(run).replaceAll('call_', 'toolu_').replaceAll('\\":', '\\":  ');
+  const [text, twin] = await Promise.all(
+    [run, restyled].map((trace) => open(trace).worker.run('transcript', {}, { signal })),
+  );
+  expect(twin).toBe(text);
+  expect(text.match(/You count stock|none left|12 jars/g)).toEqual([
+    'You count stock',
+    'none left',
+    'none left',
+    '12 jars',
+  ]);
+});
+
+test("a thread's requests go through the proxy that it was given", async () => {
+  const asked: unknown[] = [];
+  const proxy = http.createServer().on('connect', ({ url }, socket) => {
+    asked.push(url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const { port } = proxy.address() as AddressInfo;
+  const https_proxy = `http://127.0.0.1:${port}`;
+  // This same server, under a name that is not taken for loopback and so is not exempt.
+  const host = `[::ffff:7f00:1]:${port}`;
+  const stop = new AbortController();
+  const change = {
+    at: 'm2',
+    rerunner: { type: 'replay' as const },
+    remove: [],
+    replace: [],
+    insert: [],
+  };
+  const models = { endpoint: { baseUrl: `https://${host}/v1` } };
+  const attempt = open(bakery(), { https_proxy })
+    .worker.run('tryChange', change, { signal: stop.signal, models })
+    .catch(() => undefined);
+  await expect.poll(() => asked, { timeout: 20_000 }).toContain(host);
+  stop.abort();
+  await attempt;
 });

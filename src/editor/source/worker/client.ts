@@ -13,13 +13,13 @@ export interface JobOptions
 export type SourceWorker = ReturnType<typeof createSourceWorker>;
 
 /** The thread starts with the first job, and again with the next if it dies. */
-export function createSourceWorker(script: string) {
+export function createSourceWorker(script: string, environment = () => process.env) {
   const hostModels = new Map<number, ChatModel>();
   let lastModel = 0;
   let thread: ReturnType<typeof start> | undefined;
 
   function start() {
-    const worker = new Worker(script);
+    const worker = new Worker(script, { env: environment() });
     const peer = createPeer<Job, CompletionJob>(worker, async (job, { signal }) =>
       hostModels.get(job.model)?.complete(job.request, { ...job.options, signal }),
     );

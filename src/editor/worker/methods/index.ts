@@ -3,10 +3,11 @@ import { detail } from './detail';
 import { diagnose, formStart, knownDiagnosis, planDiagnosis, savedDiagnosis } from './diagnose';
 import { markdown } from './markdown';
 import { pastRuns, plan, prove, rank, savedRun, tryChange } from './investigate';
-import { outline } from './outline';
+import { outline, runs } from './outline';
 import { pieces } from './pieces';
 import { raw, wholeSpan } from './raw';
 import { search } from './search';
+import { transcript } from './transcript';
 
 export const JOB_HANDLERS: { [Name in keyof Jobs]: JobHandler<Name> } = {
   outline,
@@ -27,4 +28,6 @@ export const JOB_HANDLERS: { [Name in keyof Jobs]: JobHandler<Name> } = {
   planDiagnosis,
   diagnose,
   markdown,
+  runs,
+  transcript,
 };

@@ -30,6 +30,8 @@ export const outline: JobHandler<'outline'> = (_, { file, opened: { trace } }) =
   return new TextEncoder().encode(JSON.stringify(view));
 };
 
+export const runs: JobHandler<'runs'> = (_, { file }) => file.traces.map(summarizeRun);
+
 function summarizeSpan(span: Span, runStartMs: number): SpanSummary {
   const { id, parentId, kind, status, startMs, endMs } = span;
   return {
