@@ -1,6 +1,7 @@
 import { CulpritError } from '../errors';
 import type { Criterion, Diagnosis, Method, MethodChoice, Opinion } from '../findings/diagnosis';
 import { ablate } from './ablation';
+import { doubtsAbout } from './ablation/doubts';
 import { ablationSummary } from './ablation/opinions';
 import type { Ablation } from './ablation/settings';
 import type { Case } from './briefing';
@@ -85,6 +86,8 @@ export async function diagnose(
       await ablate(diagnosed, ablation, likeliest, findings.ablation, session);
       return { summary: ablationSummary(findings.ablation) };
     });
+    const doubts = findings.ablation ? doubtsAbout(diagnosed, ablation, findings.ablation) : [];
+    for (const doubt of doubts) session.warnings.add(doubt);
   }
   if (failures[0] && failures.length === methods.length) {
     const messages = failures.map(({ message }) => message).join('\n');

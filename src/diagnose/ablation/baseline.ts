@@ -28,7 +28,7 @@ export async function establishBaseline(
   if (!('score' in unchanged)) {
     const { problem } = unchanged;
     if (isLive) throw new CulpritError('runner', `The unchanged run failed. ${problem}`);
-    warnings.add(`The unchanged run failed, so the score was taken on trust. ${problem}`);
+    warnings.add(`The unchanged run failed, so it could not check the score. ${problem}`);
     return { score: given, varies: false, problem };
   }
   if (!isLive && agree(given, unchanged.score)) return { score: given, varies: false };

@@ -19,6 +19,9 @@ const NOISY_SCREENING_RUNS = 2;
 /** With the unchanged run failing too, this many failures in a row show a broken runner. */
 const HOPELESS_FAILURES = 3;
 
+const UNCONFIRMED = 'Runs vary, and this change has not been confirmed by repeated runs.';
+const UNCOMPARED = 'No re-run gave the recorded score. Make the runner work with no overrides.';
+
 interface Effect {
   span: Span;
   test: AblationTest;
@@ -57,7 +60,7 @@ export async function ablate(
     session.emit({ type: 'ablated', test, done: report.tests.length, total: chosen.length });
   const effects: Effect[] = [];
 
-  await inParallel(chosen, ablation.concurrency, async (span) => {
+  const screenOne = async (span: Span) => {
     const runs = baseline.varies && mayRepeat(ablation) ? NOISY_SCREENING_RUNS : 1;
     const test = await screen(span, runs, baseline, trials);
     const { result } = test;
@@ -68,11 +71,17 @@ export async function ablate(
       }
     }
     // Once runs are seen to vary, no single run stands, not even an earlier one.
-    if (baseline.varies) effects.forEach(withdraw);
+    if (baseline.varies) for (const effect of effects) withdraw(effect, UNCONFIRMED);
     report.untested.splice(report.untested.indexOf(span.id), 1);
     report.tests.push(test);
     announce(test);
     if (baseline.problem && report.tests.length >= HOPELESS_FAILURES) refuseIfAllFailed(report);
+  };
+  await inParallel(chosen, ablation.concurrency, screenOne).finally(() => {
+    // A span that changed nothing shows, as an unchanged run would, that the score is reproduced.
+    if (baseline.problem && !report.tests.some(({ result }) => result === 'no_effect')) {
+      for (const effect of effects) withdraw(effect, UNCOMPARED);
+    }
   });
   refuseIfAllFailed(report);
   if (!baseline.varies) return;
@@ -89,9 +98,9 @@ export async function ablate(
   });
 }
 
-function withdraw({ test }: Effect): void {
+function withdraw({ test }: Effect, problem: string): void {
   test.result = 'undecided';
-  test.problem = 'Runs vary, and this change has not been confirmed by repeated runs.';
+  test.problem = problem;
 }
 
 async function screen(span: Span, runs: number, baseline: Baseline, trials: Trials) {

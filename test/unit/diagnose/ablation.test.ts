@@ -108,3 +108,28 @@ test.each([
   await expect(diagnose(ablation)).rejects.toThrow(message);
   expect(listRuns(common.runDir).runs[0].header.status).toBe('failed');
 });
+
+test('with no unchanged run, an effect stands only beside a span that changed nothing', async () => {
+  const picky = FERRY_RUNNER.replace('fs.append', 'Object.keys(overrides)[0].length; fs.append');
+  const repaired = picky.replace(/judge = .*/, 'judge = () => 1;');
+  const reportOf = async (runner: string) =>
+    (await project({ 'runner.mjs': runner })).diagnose(ablation);
+  expect(blamed(await reportOf(picky))).toContain('times harmful 0.6');
+  const report = await reportOf(repaired);
+  expect(report).toMatchObject({ culprits: [], mode: 'correlational' });
+  expect(report.ablation.tests[0].problem).toContain('no overrides');
+});
+
+test.each([
+  ['run once', { ablationBudget: 4 }],
+  ['wherever the fault lies', { ablationPlaceholder: 'ideal', judge: 'o.includes("19:10")' }],
+  ['fails an empty answer', { judge: '!o.includes("22:40")' }],
+])(
+  'a proof that rests on less than it seems to says "%s"',
+  async (words, { judge, ...options }) => {
+    const { diagnose } = await project({ 'j.mjs': `export const judge = (o) => ${judge};` });
+    const judged = judge && { judge: { type: 'module', file: 'j.mjs' }, score: 0 };
+    const { warnings } = await diagnose({ ...ablation, ...options, ...judged });
+    expect(warnings).toEqual([expect.stringContaining(words)]);
+  },
+);
