@@ -14,7 +14,7 @@ export const VERIFY_SUMMARIES: Record<VerifyReason, string> = {
     "Cannot tell: the edit acts on an earlier call's choice, which a replay of this call cannot show. Re-run the agent with --agent.",
   only_changed:
     'Cannot tell: the output changed, but the judge does not show that it is right. Say what a right answer looks like.',
-  not_reproduced: 'Cannot tell: the failure does not recur without the edit either.',
+  not_reproduced: 'Cannot tell: no run without the edit shows the failure.',
   undecided: 'Cannot tell: the re-runs did not decide. A larger budget may.',
   cancelled: 'Cannot tell: it was cancelled.',
 };
@@ -26,7 +26,9 @@ function factsOf({ evidence, reruns, tokens, reach }: Verification): string[] {
   const scope = reach === 'call' ? 'this call replayed' : 'the whole run repeated';
   return [
     `now: fixed ${edited.fixed}, wrong ${edited.same} of ${totalOf(edited)}`,
-    `unedited: wrong ${unedited.same} of ${totalOf(unedited)}${when}`,
+    totalOf(unedited) > 0
+      ? `unedited: wrong ${unedited.same} of ${totalOf(unedited)}${when}`
+      : 'unedited: not run',
     `causal: ${scope}, ${plural(reruns, 're-run')}, ${plural(tokens, 'token')}`,
   ];
 }

@@ -1,4 +1,5 @@
 import { splitSentences } from '../trace/sentences';
+import { preferInUse } from './files/in-use';
 import type { Place, SourceFile } from './files/source-file';
 import { standingOf } from './files/standing';
 import { bestChains } from './match/best-chains';
@@ -14,6 +15,8 @@ import type { Workspace } from './workspace';
 export interface TextPlace extends Place {
   chain: Chain;
 }
+
+export const templateOf = ({ chain }: TextPlace) => chain.first.segment.template;
 
 const MOST_OCCURRENCES = 6;
 /** How much of the text on each side helps to pick the files to read. */
@@ -59,7 +62,8 @@ export function placesOf(
   if (query.key === '') return [];
   const around = sent[0] && textAround(query, sent[0]);
   const files = workspace.likelyFiles({ text: query.text, around, leastRun });
-  return distinct(files.flatMap((file) => placesIn(file, query, sent)));
+  const ranked = distinct(files.flatMap((file) => placesIn(file, query, sent)));
+  return preferInUse(workspace, ranked, (place) => templateOf(place).start);
 }
 
 function placesIn(file: SourceFile, query: Letters, sent: Occurrence[]): TextPlace[] {
@@ -87,8 +91,7 @@ function findParts(workspace: Workspace, parts: string[], contexts: Letters[]): 
     if (!place) continue;
     const letters = keyOf(part).length;
     const last = stretches.at(-1);
-    const { template } = place.chain.first.segment;
-    if (last?.chain.first.segment.template === template && last.end <= place.end) {
+    if (last && templateOf(last) === templateOf(place) && last.end <= place.end) {
       last.end = place.end;
       last.letters += letters;
     } else stretches.push({ ...place, letters });

@@ -5,6 +5,7 @@ import type { SourceEdits } from '../source/edits';
 import { canProveAgainst } from './decide';
 import { openFailure, typeOf } from './failure';
 import type { Failure } from './failure';
+import { replayNotes } from './notes';
 import type { VerifyOptions, VerifyPlan } from './options';
 import { announce, currentEdits, planOf } from './plan';
 import { reportOf } from './report';
@@ -46,6 +47,7 @@ export async function verify(
   if (type === 'replay') {
     // Half of an edit is a prompt that the agent would never send, so it is not tried.
     if (found.problems.length > 0) return reportOf(failure, trial, 'edit_not_found', []);
+    trial.warnings = replayNotes(failure, found);
     // A case runs all the same: with its fix undone, it must fail.
     if (found.edits.length === 0 && !failure.isCase)
       return reportOf(failure, trial, 'nothing_edited', []);

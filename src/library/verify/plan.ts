@@ -1,9 +1,9 @@
-import path from 'node:path';
 import { CulpritError } from '../../errors';
 import { mostLostRuns } from '../../localize/lab';
 import { maskSecrets } from '../../model/secrets';
 import { findEdits } from '../../source/edits/edits-since';
 import type { SourceEdits } from '../../source/edits/edits-since';
+import { moduleName } from '../../source/files/in-use';
 import { fileReader } from '../../source/workspace';
 import { describeJudge } from '../judge';
 import { describeRerunner } from '../rerunner';
@@ -31,7 +31,7 @@ export async function currentEdits(failure: Failure, options: VerifyOptions): Pr
     const { locations } = await findSource(opened, { text: before }, { ...options, workspace });
     const names = new Set(textOf(file)?.match(/[\w-]+/g));
     const moved = locations.find(
-      (place) => place.file !== file && names.has(path.parse(place.file).name),
+      (place) => place.file !== file && names.has(moduleName(place.file)),
     );
     if (!moved) continue;
     const problem = `${file}: its text now stands in ${moved.file}, which it may still send.`;

@@ -8,6 +8,7 @@ import { recordedOutput } from '../judge';
 import { tallyOf } from './decide';
 import { subjectOf } from './failure';
 import type { Failure } from './failure';
+import { adviceFor } from './notes';
 
 /** Two arms to compare: the run with the edit, and the run without it or its saved outcomes. */
 export interface Trial {
@@ -68,6 +69,11 @@ export function reportOf(
     old_output: recordedOutput(subject),
     new_output: typical?.output ?? null,
     approximations: [...new Set(records.flatMap(({ approximations = [] }) => approximations))],
-    warnings: [...trial.warnings, ...(losses ? [losses] : []), ...failure.opened.warnings],
+    warnings: [
+      ...trial.warnings,
+      ...adviceFor(reason, tallyOf(unedited)),
+      ...(losses ? [losses] : []),
+      ...failure.opened.warnings,
+    ],
   };
 }

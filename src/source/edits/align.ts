@@ -96,8 +96,20 @@ function placeMarks(
   };
   const [hasLeft, hasRight] = [alignment[first - 1], alignment[last + 1]];
   if (hasLeft) while (first <= last && place(first, 'start')) first += 1;
-  if (hasRight) while (first <= last && place(last, 'end')) last -= 1;
+  // The full stop of a branch that was not taken must not pass for that of the one that was.
+  const isUnsent = (index: number) => {
+    const word = wordEndedBy(tokens, index);
+    return word !== undefined && !alignment[word];
+  };
+  if (hasRight) while (first <= last && !isUnsent(last) && place(last, 'end')) last -= 1;
   return [first, last];
+}
+
+/** The word that a mark follows with no space between. */
+function wordEndedBy(tokens: Token[], mark: number): number | undefined {
+  let at = mark;
+  while (tokens[at]?.kind === 'mark' && tokens[at - 1]?.end === tokens[at]?.start) at -= 1;
+  return tokens[at]?.kind === 'word' ? at : undefined;
 }
 
 /** Each hole takes the text up to the mark that follows it. Two holes side by side stay unknown. */

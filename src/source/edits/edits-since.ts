@@ -4,16 +4,18 @@ import type { Range } from '../../trace/sentences';
 import { parseFile, textRange } from '../files/source-file';
 import type { SourceFile, TextRange } from '../files/source-file';
 import { sourceRange } from '../templates/template';
+import type { Template } from '../templates/template';
 import { align } from './align';
 import { currentOf } from './current';
 import type { Current } from './current';
 import { diffTokens } from './diff';
 import type { Hunk } from './diff';
 import { hasMoved } from './landmarks';
+import { restOf } from './rest';
 import type { SourceSnapshot, Writer } from './snapshot';
 import { applySplices, spliceFor } from './splice';
 import type { Splice } from './splice';
-import { templateTokens } from './tokens';
+import { rewordsWithin, templateTokens } from './tokens';
 import type { Token } from './tokens';
 
 /** One edited place. The range is where it stands now. */
@@ -30,6 +32,8 @@ export interface SourceEdits {
   edits: SourceEdit[];
   /** Changes to the source that cannot be followed. With any, `change` is not all that changed. */
   problems: string[];
+  /** Files that have changed outside the texts too, which `change` knows nothing of. */
+  alsoChanged?: string[];
 }
 
 export interface SourceReader {
@@ -46,20 +50,38 @@ interface Found extends Splice {
 
 export function findEdits(snapshot: SourceSnapshot, { textOf, mask }: SourceReader): SourceEdits {
   const problems = new Set<string>();
+  const names = snapshot.writers.flatMap(({ file, copies = [] }) => [file, ...copies]);
   const files = new Map(
-    [...new Set(snapshot.writers.map(({ file }) => file))].map((name) => {
+    [...new Set(names)].map((name) => {
       const text = textOf(name);
       return [name, text === undefined ? undefined : parseFile(name, text)];
     }),
   );
+  const templates = new Map<SourceFile, Template[]>();
   const found = snapshot.writers.flatMap((writer) => {
     const report = (problem: string) => problems.add(`${writer.file}:${writer.line}: ${problem}.`);
     const file = files.get(writer.file);
     const current = file && currentOf(file, writer, mask);
-    if (file && current) return splicesOf(snapshot, writer, file, current, report);
-    report(file ? 'the text that stood here can no longer be found' : 'the file is gone');
-    return [];
+    if (!file || !current) {
+      report(file ? 'the text that stood here can no longer be found' : 'the file is gone');
+      return [];
+    }
+    templates.set(file, [...(templates.get(file) ?? []), current.template]);
+    const splices = splicesOf(snapshot, writer, file, current, report);
+    const isUnedited = ({ text }: Template) => (mask?.(text) ?? text).includes(writer.template);
+    const copy = writer.copies?.find((name) =>
+      files.get(name)?.templates.some((other) => other !== current.template && isUnedited(other)),
+    );
+    if (copy && splices.length > 0) {
+      report(
+        `${copy} has a copy of it without the edit, and only the agent can tell which is sent`,
+      );
+    }
+    return splices;
   });
+  const alsoChanged = [...templates]
+    .filter(([file, own]) => snapshot.rests && snapshot.rests[file.path] !== restOf(file, own))
+    .map(([file]) => file.path);
   const byText = snapshot.texts.map((text, index) => ({
     text,
     splices: found.filter(({ sent }) => sent === index).sort((a, b) => a.start - b.start),
@@ -68,7 +90,12 @@ export function findEdits(snapshot: SourceSnapshot, { textOf, mask }: SourceRead
     byText.map(({ text, splices }) => ({ text, with: applySplices(text, splices) })),
   );
   const edits = byText.flatMap(({ text, splices }) => describe(text, splices));
-  return { change: replace.length > 0 ? { replace } : {}, edits, problems: [...problems] };
+  return {
+    change: replace.length > 0 ? { replace } : {},
+    edits,
+    problems: [...problems],
+    ...(alsoChanged.length > 0 && { alsoChanged }),
+  };
 }
 
 /**
@@ -98,7 +125,10 @@ function splicesOf(
   if (current.text === template) return [];
   const tokens = templateTokens(template);
   const edited = { template: current.text, tokens: templateTokens(current.text) };
-  const hunks = diffTokens(tokens, edited.tokens);
+  const hunks = diffTokens(tokens, edited.tokens).filter(
+    ({ old, now }) =>
+      !rewordsWithin(tokens.slice(old.start, old.end), edited.tokens.slice(now.start, now.end)),
+  );
   const removed = hunks.map(({ old }) =>
     tokens
       .slice(old.start, old.end)

@@ -22,7 +22,7 @@ const SEAM = 30;
 const NEIGHBOURS = 3;
 const SHORTEST_SENTENCE = 12;
 
-const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
+export const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
 const codeBefore = (text: string, at: number) =>
   text.slice(Math.max(0, at - 400), at).replace(/\s/g, '');
 const codeAfter = (text: string, at: number) => text.slice(at, at + 400).replace(/\s/g, '');
@@ -115,7 +115,9 @@ export function findAgain(
       if (!isWorthWeighing || landmarks.rivals.includes(digest(template.text))) return [];
       const { before, after } = sidesOf(file, template);
       const placed = agreement(before, landmarks.before) + agreement(after, landmarks.after);
-      return alike >= 0.5 || alike + placed >= 1 ? [{ template, score: 1.6 * alike + placed }] : [];
+      // A text that was rewritten in its own place must beat a sibling, such as the next tool's.
+      const score = 1.6 * alike + placed + Number(placed === 2);
+      return alike >= 0.5 || alike + placed >= 1 ? [{ template, score }] : [];
     });
   return candidates.sort((a, b) => b.score - a.score)[0]?.template;
 }

@@ -13,6 +13,10 @@ export interface Filled {
 
 const BREAKS = new RegExp(`\\s*${ITEM_BREAK}[\\s${ITEM_BREAK}]*`, 'g');
 
+/** Jinja's and Handlebars' comments, and what shows that one of those engines reads a template. */
+const COMMENT = /^\{(#|\{!)/;
+const ENGINE_SYNTAX = /\{%|\{\{[ #]*\w/;
+
 export const holeName = (hole: string) => hole.replace(HOLE_OPEN, '{').replace(HOLE_CLOSE, '}');
 
 /** Spacing and the kind of string that a hole stands in make no difference to what fills it. */
@@ -36,7 +40,8 @@ export function render(filled: Filled, text: string): string | { unknownHole: st
   for (const { start, end, kind } of holesIn(text)) {
     if (kind === 'item') continue;
     const hole = text.slice(start, end);
-    const fill = kind === 'value' ? fillOf(filled, hole) : undefined;
+    const isComment = COMMENT.test(hole) && ENGINE_SYNTAX.test(filled.template);
+    const fill = isComment ? '' : kind === 'value' ? fillOf(filled, hole) : undefined;
     if (fill === undefined) return { unknownHole: holeName(hole) };
     parts.push(spaced(text.slice(from, start)), fill);
     from = end;

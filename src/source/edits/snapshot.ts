@@ -3,10 +3,12 @@ import type { ModelRequest } from '../../trace/conversation';
 import { groupBy } from '../../trace/lookup';
 import { textRange } from '../files/source-file';
 import type { SourceFile } from '../files/source-file';
+import { templateOf } from '../find-text';
 import { descriptionsOf, writtenTexts } from '../sent-texts';
 import type { Template } from '../templates/template';
 import type { Workspace } from '../workspace';
 import { landmarksOf } from './landmarks';
+import { restOf } from './rest';
 import { usesIn } from './uses';
 import type { Use } from './uses';
 
@@ -29,6 +31,8 @@ const writerSchema = v.object({
     rivals: digests,
     twins: digests,
   }),
+  /** Files that hold the same template, where nothing shows which of them was sent. */
+  copies: v.optional(v.array(v.string())),
   /** Which sentences of which of the snapshot's texts it wrote. */
   wrote: v.array(v.object({ text: index, sentences: v.array(index) })),
 });
@@ -38,6 +42,8 @@ export const sourceSnapshotSchema = v.object({
   format_version: v.literal(1),
   texts: v.array(v.string()),
   writers: v.array(writerSchema),
+  /** For each of the writers' files, a digest of all else that it holds. */
+  rests: v.optional(v.record(v.string(), v.string())),
 });
 
 export type SourceSnapshot = v.InferOutput<typeof sourceSnapshotSchema>;
@@ -61,11 +67,15 @@ export async function takeSnapshot(
     if (found.length > 0) texts.push(text);
     for (const use of found) uses.push({ ...use, text: texts.length - 1 });
   }
-  const byTemplate = groupBy(uses, ({ place }) => place.chain.first.segment.template);
+  const byTemplate = groupBy(uses, ({ place }) => templateOf(place));
   const writers = [...byTemplate].flatMap(([template, own]) =>
     own[0] ? [writerOf(own[0].place.file, template, own)] : [],
   );
-  return { format_version: 1, texts, writers };
+  const rests = [...groupBy(uses, ({ place }) => place.file)].map(([file, own]) => {
+    const templates = own.map(({ place }) => templateOf(place));
+    return [file.path, restOf(file, templates)] as const;
+  });
+  return { format_version: 1, texts, writers, rests: Object.fromEntries(rests) };
 }
 
 function writerOf(file: SourceFile, template: Template, uses: UseInText[]): Writer {
@@ -80,6 +90,7 @@ function writerOf(file: SourceFile, template: Template, uses: UseInText[]): Writ
     text: sent,
     sentences: [...new Set(uses.filter((use) => use.text === sent).map((use) => use.sentence))],
   }));
+  const copies = [...new Set(uses.flatMap((use) => use.copies))];
   return {
     file: file.path,
     line: textRange(file.text, uses[0]?.place ?? template).line,
@@ -88,6 +99,7 @@ function writerOf(file: SourceFile, template: Template, uses: UseInText[]): Writ
     ...(end < text.length && { cut_end: true }),
     ...(template.kind === 'raw' && { raw: true }),
     landmarks: landmarksOf(file, template, text.slice(start, end)),
+    ...(copies.length > 0 && { copies }),
     wrote,
   };
 }

@@ -1,5 +1,6 @@
 import type { Range } from '../../trace/sentences';
 import { holesIn } from '../templates/holes';
+import { HOLE_OPEN } from '../templates/template';
 
 /** A word, a mark of punctuation or a hole. Space and list breaks lie between tokens. */
 export interface Token extends Range {
@@ -25,4 +26,20 @@ export function templateTokens(text: string): Token[] {
     ...(kind === 'item' ? [] : [{ text: text.slice(start, end), kind, start, end }]),
   ]);
   return [...tokens, ...plainTokens(text, { start: holes.at(-1)?.end ?? 0, end: text.length })];
+}
+
+const STRING = /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)/;
+const isProse = (literal: string) => literal.length >= 20 && literal.includes(' ');
+
+/**
+ * Whether one hole became another only by an edit to a sentence that its code spells out, as in
+ * `${vip ? 'A sentence.' : ''}`. That string is a template too, and its edit is followed there.
+ */
+export function rewordsWithin([old, ...more]: Token[], [now, ...others]: Token[]): boolean {
+  if (!old?.text.startsWith(HOLE_OPEN) || !now || more.length + others.length > 0) return false;
+  const [before, after] = [old.text.split(STRING), now.text.split(STRING)];
+  // Splitting puts the strings at the odd places. One that only changed places was not reworded.
+  const agrees = (part: string, at: number) =>
+    part === after[at] || (at % 2 === 1 && isProse(part) && !after.includes(part));
+  return before.length === after.length && before.every(agrees);
 }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { ToolDefinition } from '../../trace/conversation';
 import { splitSentences } from '../../trace/sentences';
 import type { Range } from '../../trace/sentences';
-import { placesOf } from '../find-text';
+import { placesOf, templateOf } from '../find-text';
 import type { TextPlace } from '../find-text';
 import { endOf } from '../match/chains';
 import { lettersBefore, lettersOf, weightOf } from '../match/letters';
@@ -18,6 +18,8 @@ export interface Use {
   /** In the template's text. */
   written: Range;
   sentence: number;
+  /** The files of other templates with the very same text, which are as likely to have written it. */
+  copies: string[];
 }
 
 /** A shorter value, such as a status in a tool's result, equals some string by chance. */
@@ -46,10 +48,13 @@ export async function usesIn(
     const found = next
       ? [next]
       : placesOf(workspace, query, sent, misses > PATIENCE ? CHEAP_RUN : 1);
-    const writers = writersAmong(owner ? nearTool(workspace, found, owner) : found);
+    const ranked = owner ? nearTool(workspace, found, owner) : found;
+    const writers = writersAmong(ranked);
     previous = writers[0];
-    for (const place of writers)
-      uses.push({ place, written: writtenRange(query, place.chain), sentence });
+    for (const place of writers) {
+      const written = writtenRange(query, place.chain);
+      uses.push({ place, written, sentence, copies: copiesOf(place, ranked) });
+    }
   }
   const matched = uses.reduce((sum, { place }) => sum + place.chain.matched, 0);
   return matched >= Math.min(SHORTEST_TEXT, letters.key.length) ? uses : [];
@@ -78,4 +83,12 @@ function writersAmong(places: TextPlace[]): TextPlace[] {
   for (const place of places)
     if (!writers.some((other) => overlap(place, other))) writers.push(place);
   return writers;
+}
+
+function copiesOf(place: TextPlace, places: TextPlace[]): string[] {
+  const own = templateOf(place);
+  return places
+    .filter((other) => other.score === place.score && templateOf(other) !== own)
+    .filter((other) => templateOf(other).text === own.text)
+    .map(({ file }) => file.path);
 }

@@ -1,5 +1,6 @@
 /** Places that quote a program's texts more often than they write them. */
 const LESSER: [RegExp, number][] = [
+  [/(^|\/)(\.history|\.cache|\.?worktrees)\/|(^|\/)(logs?|cache)\/.*\.(jsonl?|txt)$/i, 0.6],
   [
     /(^|\/)(tests?|__tests__|specs?|e2e|evals?|fixtures?|__mocks__|__snapshots__|testdata|cassettes)\//i,
     0.65,
@@ -14,7 +15,7 @@ const LESSER: [RegExp, number][] = [
     0.75,
   ],
   [/(^|\/)docs?\//i, 0.8],
-  [/(^|\/)(examples?|samples?|archive|old|legacy|deprecated|backups?)\//i, 0.93],
+  [/(^|\/)(examples?|samples?|archive|old|legacy|deprecated|backups?)\/| copy( \d+)?\.\w+$/i, 0.93],
 ];
 
 /** From 0 to 1, how likely a file is to be what ran, going by its path. */

@@ -23,7 +23,9 @@ export function readCode(source: string, language: Language): Template[] {
     const { last } = level;
     const joint = last && jointWith(last, literal, level);
     const previous = templates.at(-1);
-    const continues = previous && joins.appends(source.slice(previous.end, literal.start));
+    const isConditional = /^ +if\b/.test(source.slice(literal.end, literal.end + 8));
+    const continues =
+      previous && !isConditional && joins.appends(source.slice(previous.end, literal.start));
     if (last && joint !== undefined) return extend(last, joint, literal);
     if (previous && continues) {
       level.last = previous;

@@ -157,6 +157,19 @@ describe('twins', () => {
     expect(result).toMatchObject({ ambiguous: true, locations: [{ line: 1 }, { line: 2 }] });
   });
 
+  test.each([
+    'agent copy.py',
+    'draft.py',
+    '.history/live.py',
+    '.cache/replies/1.json',
+    'logs/calls.jsonl',
+    'lib/live.js',
+  ])('the file that is in use comes before %s', async (other) => {
+    const text = `S = "${LOAN}"`;
+    const files = { [other]: text, 'src/live.ts': text, 'main.ts': "import './src/live';" };
+    expect(await project(files, { system: [LOAN] }).first({ text: LOAN })).toBe('src/live.ts:1');
+  });
+
   test('a template comes before a test or a page that quotes it filled', async () => {
     const files = {
       'README.md': LOAN,

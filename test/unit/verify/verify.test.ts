@@ -65,6 +65,20 @@ describe('by replay', () => {
     expect(await verify(trace, options)).toMatchObject({ fixed: null, reason: 'edit_not_found' });
   });
 
+  test("text that moved to a package's first file is not taken for deleted", async () => {
+    const { trace, options, edit, workspace } = await localized();
+    edit('Answer in one word.`', "`; import './closing'");
+    fs.mkdirSync(path.join(workspace, 'closing'));
+    fs.writeFileSync(path.join(workspace, 'closing/index.js'), "add('Answer in one word.');");
+    expect(await verify(trace, options)).toMatchObject({ fixed: null, reason: 'edit_not_found' });
+  });
+
+  test('an edit to code says that it takes --agent', async () => {
+    const { trace, options, edit } = await localized();
+    edit('const name', 'let name');
+    expect((await verify(trace, options)).warnings.join()).toMatch(/agent.mjs has also.*--agent/);
+  });
+
   test('a judge that knows no right answer, a small budget and Cancel cannot tell', async () => {
     const { trace, options, edit } = await localized();
     edit('never pay', 'pay');
