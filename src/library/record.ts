@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { CulpritError } from '../errors';
 import { neverCalled, runBehindProxy } from '../rerun/agent/proxied-run';
 import { saving } from '../runs/files';
 import { ensureRunDir } from '../runs/store';
@@ -47,7 +46,6 @@ export async function record(
   command: string | readonly string[],
   options: RecordOptions = {},
 ): Promise<RecordReport> {
-  if (command.length === 0) throw new CulpritError('usage', 'Give a command to record.');
   const file = path.resolve(options.output ?? newTraceFile(runDirOf(options)));
   const model = options.endpoint?.model;
   const write = traceWriter(file);

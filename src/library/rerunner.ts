@@ -3,7 +3,7 @@ import type { Rerunner } from '../findings/experiment';
 import { addressOf } from '../model/address';
 import { connect } from '../model/connect';
 import type { Endpoint } from '../model/port';
-import { agentRerunner } from '../rerun/agent';
+import { type AgentOptions, agentRerunner } from '../rerun/agent';
 import { callReplay } from '../rerun/call-replay';
 import { runnerFileRerunner } from '../rerun/runner-file';
 import type { Span, Trace } from '../trace/model';
@@ -26,7 +26,7 @@ function replayEndpoint({ endpoint }: CommonOptions): Endpoint {
 export function rerunnerFor(
   choice: RerunnerChoice | RerunFunction,
   trace: Trace,
-  options: CommonOptions & { sourceEdited?: boolean },
+  options: CommonOptions & Pick<AgentOptions, 'sourceEdited' | 'onNote'>,
 ): Rerunner {
   if (typeof choice === 'function') return functionRerunner(choice);
   const cwd = workspaceOf(options);
@@ -47,6 +47,7 @@ export function rerunnerFor(
         trace,
         endpoint: options.endpoint,
         sourceEdited: options.sourceEdited,
+        onNote: options.onNote,
       });
     case 'runner':
       return runnerFileRerunner(choice.file, { trace, cwd, timeoutMs: choice.timeoutMs });

@@ -7,13 +7,20 @@ const SECRET_VARIABLE = /(API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)$/i;
 const couldBeSecret = (value: string) =>
   value.length >= 16 || (value.length >= 7 && /\d/.test(value) && /[a-z]/i.test(value));
 
+/** The names and values of the variables that hold keys. */
+export function keysIn(env: NodeJS.ProcessEnv): [string, string][] {
+  return Object.entries(env).flatMap(([name, value = '']): [string, string][] =>
+    SECRET_VARIABLE.test(name) && couldBeSecret(value) ? [[name, value]] : [],
+  );
+}
+
 export type Secrets = ReturnType<typeof createSecrets>;
 
 /**
  * Headers are never recorded, but a key can also turn up in an error, a tool's result or the
  * command's output. Only known keys are hidden, so that all other text stays exact.
  */
-export function createSecrets(env: NodeJS.ProcessEnv) {
+export function createSecrets(...environments: NodeJS.ProcessEnv[]) {
   const known = new Set<string>();
   const add = (values: (string | undefined)[]) => {
     for (const value of values) {
@@ -22,7 +29,7 @@ export function createSecrets(env: NodeJS.ProcessEnv) {
       known.add(value).add(escaped);
     }
   };
-  add(Object.keys(env).map((name) => (SECRET_VARIABLE.test(name) ? env[name] : undefined)));
+  add(environments.flatMap(keysIn).map(([, value]) => value));
   return {
     add,
     hide: (text: string) =>

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { withoutKeys } from '../../rerun/agent/command-keys';
 import { readIfPresent } from '../../runs/files';
 import { createRun, reopenRun, updateRun, type Run } from '../../runs/store';
 import { diagnosisRuns } from './latest';
@@ -45,7 +46,7 @@ function fixedSettings(setup: Setup, options: DiagnoseOptions) {
     score_range: diagnosed.scoreRange,
     placeholder: ablation?.placeholder,
     runner: rerunner?.type === 'runner' ? withContent(rerunner.file) : undefined,
-    agent: rerunner?.type === 'agent' ? rerunner.command : undefined,
+    agent: rerunner?.type === 'agent' ? withoutKeys(rerunner.command) : undefined,
     agent_model: rerunner?.type === 'agent' ? options.endpoint?.model : undefined,
     judge: judge?.type === 'module' ? withContent(judge.file) : judge,
     judge_model: scorer === 'model' ? analyst?.model.description : undefined,

@@ -4,6 +4,7 @@ import { CulpritError } from '../../errors';
 import { notSentTo, unsentContext } from '../../localize/missing-context';
 import { changeablePieces } from '../../localize/slice';
 import type { Survey } from '../../localize/survey';
+import { savable } from '../../rerun/agent/command-keys';
 import { readIfPresent } from '../../runs/files';
 import type { UnsentContext } from '../../trace/model';
 import type { Piece } from '../../trace/piece';
@@ -45,7 +46,7 @@ export async function setUp(opened: OpenedTrace, options: LocalizeOptions): Prom
   const type = typeof rerunner === 'function' ? 'runner' : rerunner.type;
   const settings: LocalizeSettings = {
     at: surveyed.trigger.span.id,
-    rerunner: typeof rerunner === 'function' ? { type: 'function' } : rerunner,
+    rerunner: typeof rerunner === 'function' ? { type: 'function' } : savable(rerunner),
     judge: typeof judge === 'function' ? { type: 'function' } : judge,
     code: hashOfCode([rerunner, judge], workspaceOf(options)),
     model: options.endpoint?.model,

@@ -1,5 +1,6 @@
 import { CulpritError } from '../../errors';
 import type { RootCause, Tally } from '../../findings/localize-report';
+import { savable } from '../../rerun/agent/command-keys';
 import { requireSpan } from '../../trace/lookup';
 import type { Span } from '../../trace/model';
 import type { Subject } from '../judge';
@@ -54,7 +55,7 @@ export async function openFailure(
   const isSameExperiment =
     saved !== undefined &&
     isSame(judge, saved.judge) &&
-    isSame(rerunner, saved.rerunner) &&
+    isSame(savable(rerunner), saved.rerunner) &&
     at.id === saved.at &&
     model === saved.model;
   const foreign = saved?.origin === 'own_run' ? [] : [saved?.rerunner, saved?.judge];

@@ -74,6 +74,8 @@ export const caseSchema = v.object({
   deterministic: v.boolean(),
   unedited: v.optional(tallySchema),
   wrong_output: v.string(),
+  /** Set when the recorded command failed, as a test does, so that it may fail that way again. */
+  exit_code: v.optional(v.number()),
   call: v.optional(callSchema),
   sources: sourceSnapshotSchema,
 });
@@ -121,7 +123,10 @@ function startOf(file: string): string {
 }
 
 /** As much of a trace as the rerunner and the judge look at. */
-function traceOf({ call, wrong_output: output, rerunner }: RegressionCase, name: string) {
+function traceOf(
+  { call, wrong_output: output, rerunner, exit_code = 0 }: RegressionCase,
+  name: string,
+) {
   const blank = {
     parentId: null,
     name,
@@ -136,7 +141,7 @@ function traceOf({ call, wrong_output: output, rerunner }: RegressionCase, name:
       ...blank,
       id: 'command',
       kind: 'agent',
-      attributes: { 'culprit.command': rerunner.command },
+      attributes: { 'culprit.command': rerunner.command, 'culprit.exit_code': exit_code },
     });
   }
   return { id: name, name, spans, edges: [], tokens: 0, scores: [], metadata: {} };

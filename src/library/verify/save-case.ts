@@ -3,6 +3,8 @@ import path from 'node:path';
 import * as v from 'valibot';
 import { CulpritError } from '../../errors';
 import { maskSecrets } from '../../model/secrets';
+import { savable } from '../../rerun/agent/command-keys';
+import { recordedExitCode } from '../../rerun/agent/recording';
 import { saving, writeAtomically } from '../../runs/files';
 import type { ModelCall } from '../../trace/model';
 import { recordedOutput } from '../judge';
@@ -45,12 +47,13 @@ export async function saveRegressionCase(
   const saved: RegressionCase = v.parse(caseSchema, {
     culprit_case: CASE_VERSION,
     workspace: relative(folder, workspace),
-    rerunner: portable(rerunner),
+    rerunner: portable(savable(rerunner)),
     judge: portable(judge),
     model: failure.model,
     deterministic: failure.deterministic,
     unedited: failure.unedited,
     wrong_output: recordedOutput(subjectOf(failure)),
+    exit_code: recordedExitCode(failure.opened.trace) || undefined,
     call: at.call && neededPart(at.call, rerunner.type === 'replay'),
     sources: failure.sources,
   });

@@ -7,7 +7,7 @@ import { openJournal } from '../../runs/journal';
 import { rerunRecordSchema } from '../../runs/localize-schema';
 import { createRun, saveReport, updateRun } from '../../runs/store';
 import type { Run } from '../../runs/store';
-import type { Change } from '../../trace/change';
+import { type Change, isUnchanged } from '../../trace/change';
 import { checkJudge, judgeFor } from '../judge';
 import { identifyTrace, runDirOf } from '../open';
 import { rerunnerFor } from '../rerunner';
@@ -27,11 +27,14 @@ export async function runTrial(
   const options = optionsFor(failure, given);
   const judge = judgeFor(failure.judge, subjectOf(failure), options);
   let rerunner: Rerunner | undefined;
+  const notes = new Set<string>();
   let run: Run | undefined;
   try {
     rerunner = rerunnerFor(failure.rerunner, failure.opened.trace, {
       ...options,
-      sourceEdited: true,
+      // A suggested wording is tried on the source as it was.
+      sourceEdited: isUnchanged(trial.edited),
+      onNote: (note) => notes.add(note),
     });
     const doubts = await checkJudge(judge, subjectOf(failure), options.signal);
     const settings = { at: failure.at.id, budget: trial.budget };
@@ -44,7 +47,7 @@ export async function runTrial(
     const qualified = trial.qualify?.(reason) ?? reason;
     const report = reportOf(
       failure,
-      { ...trial, warnings: [...doubts, ...trial.warnings] },
+      { ...trial, warnings: [...doubts, ...trial.warnings, ...notes] },
       qualified,
       records,
     );

@@ -1,9 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { CulpritError } from '../../errors';
 
 export type AgentCommand = string | readonly string[];
 
 const IS_WINDOWS = process.platform === 'win32';
+
+export function refuseEmptyCommand(command: AgentCommand): void {
+  if ((typeof command === 'string' ? command : command[0])?.trim()) return;
+  throw new CulpritError('usage', 'The command is empty. Give the one that starts your agent.');
+}
 
 /** A line that this system's shell would run as the same command. */
 export function commandLine(command: AgentCommand): string {

@@ -9,7 +9,7 @@ import { createRewriter } from '../../trace/rewrite';
 import { forcedReply, forcingOf } from './force';
 import { createLedger } from './ledger';
 import { recordedResponse } from './recorded-response';
-import { callsIn, type Match } from './recording';
+import { callsIn, type Match, readsAlike } from './recording';
 import { checkScenario } from './scenario';
 
 export interface Direction {
@@ -20,11 +20,16 @@ export interface Direction {
   /** Takes the place of the model that the agent asks for. */
   model?: string;
   sourceEdited: boolean;
+  onNote?: (note: string) => void;
 }
+
+const NO_NEW_PROMPT =
+  'The command sent the same messages and tools as in the trace, so no edit reached a prompt. ' +
+  'Only other code, a parameter or the model itself can have changed its output.';
 
 /** Decides, for each call of one re-run, what the model sees and who answers. */
 export function createDirector(direction: Direction) {
-  const { trace, change, liveFrom = {}, model } = direction;
+  const { trace, change, liveFrom = {}, model, sourceEdited, onNote } = direction;
   const calls = callsIn(trace);
   const experiment = applierOf(trace, change);
   const boundary = liveFrom === change ? experiment : applierOf(trace, liveFrom);
@@ -32,14 +37,19 @@ export function createDirector(direction: Direction) {
   let isFirst = true;
   let isLive = isUnchanged(liveFrom);
   let applied = false;
+  let isAsRecorded = true;
 
   function plan(call: Call): Plan {
     const request = readWireRequest(call.api.name, unmarked(call.body));
-    if (isFirst) ledger.note(checkScenario(calls, request, direction.sourceEdited));
+    const notes = isFirst ? checkScenario(calls, request, sourceEdited) : [];
+    // After an edit, another wording is the experiment itself and no approximation of it.
+    if (sourceEdited) for (const note of notes) onNote?.(note);
+    else ledger.note(notes);
     isFirst = false;
     const match = direction.match(request);
     const { body, response, touches } = experiment(call, request, match);
     applied ||= touches;
+    isAsRecorded &&= sourceEdited && !!match && readsAlike(match.span.call.request, request);
     isLive ||= touches || boundary(call, request, match).touches;
     const ready = response ?? (!isLive && match ? recordedResponse(call, match) : undefined);
     if (ready) return { body, response: ready };
@@ -52,7 +62,10 @@ export function createDirector(direction: Direction) {
 
   // A control that the recording answered throughout says as little as an unapplied Change.
   const wasApplied = () => (isUnchanged(change) ? ledger.liveCalls() > 0 : applied);
-  return { plan, ledger, wasApplied };
+  const end = () => {
+    if (isAsRecorded) onNote?.(NO_NEW_PROMPT);
+  };
+  return { plan, end, ledger, wasApplied };
 }
 
 function applierOf(trace: Trace, change: Change) {

@@ -23,7 +23,7 @@ export function refuseShadowedUrl(routes: Route[], cwd: string, env: NodeJS.Proc
   }
 }
 
-function readDotEnv(cwd: string): Record<string, string | undefined> {
+export function readDotEnv(cwd: string): Record<string, string | undefined> {
   try {
     return { ...parseEnv(fs.readFileSync(path.join(cwd, '.env'), 'utf8')) };
   } catch {

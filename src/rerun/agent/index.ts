@@ -3,9 +3,10 @@ import type { Rerunner } from '../../findings/experiment';
 import { parseTraceText } from '../../formats/read';
 import type { Endpoint } from '../../model/port';
 import type { Trace } from '../../trace/model';
+import { refuseEmptyCommand } from './command-line';
 import { createDirector } from './director';
 import { neverCalled, type ProxiedRun, runBehindProxy } from './proxied-run';
-import { callsIn, indexRecording } from './recording';
+import { callsIn, indexRecording, recordedExitCode } from './recording';
 
 export interface AgentOptions {
   /** A line for the shell. */
@@ -20,6 +21,8 @@ export interface AgentOptions {
   concurrency?: number;
   /** The source has been edited since the recording, so the first request may differ more. */
   sourceEdited?: boolean;
+  /** With an edited source, is told how a re-run's requests compare with the trace's. */
+  onNote?: (note: string) => void;
 }
 
 const DEFAULT_TIMEOUT_MS = 5 * 60_000;
@@ -27,6 +30,7 @@ const DEFAULT_TIMEOUT_MS = 5 * 60_000;
 /** Re-runs the user's own command, changing only what its model calls see. Its tools really run. */
 export function agentRerunner(options: AgentOptions): Rerunner {
   const { command, cwd, trace, endpoint, concurrency = 1, sourceEdited = false } = options;
+  refuseEmptyCommand(command);
   const startMatcher = indexRecording(trace);
   const api = callsIn(trace)[0]?.call.request.api;
   const closing = new AbortController();
@@ -37,7 +41,7 @@ export function agentRerunner(options: AgentOptions): Rerunner {
     async rerun(change, { liveFrom, signal: given }) {
       const signal = AbortSignal.any([closing.signal, ...(given ? [given] : [])]);
       const [match, model] = [startMatcher(), endpoint?.model];
-      const director = createDirector({ trace, change, liveFrom, match, model, sourceEdited });
+      const director = createDirector({ ...options, change, liveFrom, match, model, sourceEdited });
       const lines: string[] = [];
       const run = await inTurn(() =>
         runBehindProxy({
@@ -54,6 +58,7 @@ export function agentRerunner(options: AgentOptions): Rerunner {
       );
       signal.throwIfAborted();
       refuseBrokenRun(run, director.ledger.failure(), trace);
+      director.end();
       return {
         output: run.stdout.trimEnd(),
         applied: director.wasApplied(),
@@ -72,9 +77,7 @@ function refuseBrokenRun(run: ProxiedRun, failure: string | undefined, trace: Tr
   if (run.calls === 0) throw neverCalled(run);
   if (failure !== undefined) throw lose(`A model call of the re-run failed. ${failure}`);
   // A test that failed when it was recorded is expected to fail again.
-  const isAsRecorded = trace.spans.some(
-    (span) => span.attributes['culprit.exit_code'] === run.code,
-  );
+  const isAsRecorded = recordedExitCode(trace) === run.code;
   if (run.problem && !isAsRecorded) throw lose(`The command ${run.problem}.\n${run.stderr}`);
 }
 

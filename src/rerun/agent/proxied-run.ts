@@ -10,8 +10,9 @@ import { createSecrets, toolCredentialsIn } from '../../proxy/secrets';
 import { startProxy } from '../../proxy/server';
 import { credentialsIn } from '../../proxy/upstream';
 import { type Exit, startProcess } from '../process-tree';
-import { type AgentCommand, commandLine, startable } from './command-line';
-import { refuseShadowedUrl } from './dot-env';
+import { assignmentsIn } from './command-keys';
+import { type AgentCommand, commandLine, refuseEmptyCommand, startable } from './command-line';
+import { readDotEnv, refuseShadowedUrl } from './dot-env';
 
 export interface ProxiedRunOptions {
   command: AgentCommand;
@@ -51,11 +52,12 @@ const KEPT_STDERR = 1_500;
 /** Runs a command once, with its model calls going through a proxy of its own. */
 export async function runBehindProxy(options: ProxiedRunOptions): Promise<ProxiedRun> {
   const { cwd, endpoint, timeoutMs, graceMs } = options;
+  refuseEmptyCommand(options.command);
   const env = { ...process.env, ...options.env };
   const checked = endpoint && { ...endpoint, baseUrl: parseBaseUrl(endpoint.baseUrl).href };
   const routes = routesFor(checked, env, options.api);
   refuseShadowedUrl(routes, cwd, env);
-  const secrets = createSecrets(env);
+  const secrets = createSecrets(env, readDotEnv(cwd), assignmentsIn(commandLine(options.command)));
   secrets.add([endpoint?.apiKey]);
   const recorder = createRecorder((line) => options.write(line), secrets);
   const failure = new AbortController();

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { ModelRequest } from '../../trace/conversation';
 import { groupBy } from '../../trace/lookup';
 import type { ModelCall, Span, Trace } from '../../trace/model';
@@ -8,6 +9,11 @@ export type CallSpan = Span & { call: ModelCall };
 
 export const callsIn = (trace: Trace) =>
   trace.spans.filter((span): span is CallSpan => span.call !== undefined);
+
+export const recordedExitCode = ({ spans }: Trace) =>
+  spans
+    .map(({ attributes }) => attributes['culprit.exit_code'])
+    .find((code) => typeof code === 'number');
 
 /** The recorded call that a request of a re-run stands for. */
 export interface Match {
@@ -40,6 +46,9 @@ export function conversationText(request: ModelRequest): string {
   });
   return [systemText(request), ...turns].join('\n');
 }
+
+export const readsAlike = (a: ModelRequest, b: ModelRequest) =>
+  conversationText(a) === conversationText(b) && isDeepStrictEqual(a.tools, b.tools);
 
 const toolsText = ({ tools }: ModelRequest) =>
   steady(

@@ -20,7 +20,7 @@ function compare(recorded: string, asked: string, isEdited: boolean) {
   if (lost.length + added.length === 0) return 'same';
   const size = (isEdited ? Math.min : Math.max)(before.size, now.size);
   const share = (before.size - lost.length) / size;
-  if (isEdited) return share >= ALIKE.edited ? 'same' : 'different';
+  if (isEdited) return share >= ALIKE.edited ? 'near' : 'different';
   // Another order number makes another case, however many words surround it.
   const swapsNumber = [lost, added].every((words) => words.some((word) => /^\d/.test(word)));
   return share >= ALIKE.unedited && !swapsNumber ? 'near' : 'different';
@@ -38,8 +38,16 @@ export function checkScenario(calls: CallSpan[], first: ModelRequest, isEdited: 
   const asked = askedIn(first);
   const likenesses = openings.map((recorded) => compare(recorded, asked, isEdited));
   if (openings[0] === undefined || likenesses.includes('same')) return [];
-  if (likenesses.includes('near')) {
+  const near = openings[likenesses.indexOf('near')];
+  if (near !== undefined && !isEdited) {
     return ["The user's message in the command's first request differs a little from the trace's."];
+  }
+  if (near !== undefined) {
+    const [was, is] = fromFirstDifference(undated(near), undated(asked));
+    return [
+      `The command now asks "${is}", where the trace asks "${was}". ` +
+        'If that is another input and not your edit, this says nothing of the recorded failure.',
+    ];
   }
   const [was, is] = fromFirstDifference(openings[0], asked);
   throw new CulpritError(
@@ -48,6 +56,9 @@ export function checkScenario(calls: CallSpan[], first: ModelRequest, isEdited: 
       `command asks "${is}". Give the command the input that was recorded, or record it again.`,
   );
 }
+
+/** So that every re-run gives the same note. */
+const undated = (text: string) => steady(text).replaceAll('\uFFFC', '…');
 
 const LEAD_IN = 50;
 

@@ -2,6 +2,10 @@ const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?
 const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?';
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 
+/** What names a run, and not what the run is about. */
+const RUN_LABEL =
+  '(?:(?:session|trace|correlation|nonce|pid)(?:[ _-]?id)?|(?:run|thread|conversation)[ _-]?id)';
+
 /** Times and random ids, which differ between runs of one scenario. Not order numbers. */
 const VOLATILE = new RegExp(
   [
@@ -10,6 +14,9 @@ const VOLATILE = new RegExp(
     String.raw`\b${WEEKDAY}(?:${DAY} ${MONTH}|${MONTH} ${DAY}),? \d{4}\b`,
     String.raw`\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m\b)?`,
     String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
+    String.raw`(?<=\b${RUN_LABEL}["']?[ :=#]{1,3}["']?)(?=[\w-]{0,40}\d)\w[\w-]{2,}`,
+    // The names that Python gives temporary files.
+    String.raw`(?<=[/\\])tmp\w{8}\b`,
     // Seconds or milliseconds since 1970.
     String.raw`\b1[6-9]\d{8}(?:\d{3}|\.\d+)?\b`,
     // Letters and digits that alternate, as in a random id and unlike "SPRING2025".

@@ -56,6 +56,13 @@ test('a key that turns up in the conversation or the command is not written', as
   expect(stderr).toContain('Your key is');
 });
 
+test('nor is one from the .env file', async () => {
+  const { start, options, written } = await setUp(() => 'It is pier-9-of-the-harbour.');
+  fs.writeFileSync(path.join(options.cwd, '.env'), 'DB_PASSWORD=pier-9-of-the-harbour');
+  await start('--', 'node', AGENT).done;
+  expect(written()).toContain('It is [secret].');
+});
+
 test('what was recorded survives our being killed', async () => {
   const { model, start, file } = await setUp((prompt, body) =>
     body.messages.length < 6 ? ferryModel(prompt, body) : new Promise(() => undefined),
@@ -79,6 +86,7 @@ test('a command that crashes keeps its trace, marked as failed', async () => {
 test.each([
   [3, /never called.*OPENAI_BASE_URL/, ['--', 'node', '-e', '0']],
   [3, /Cannot start "no-such-agent"/, ['--', 'no-such-agent']],
+  [2, /command is empty/, ['--', '']],
   [2, /after "--"/, ['node', 'agent.js']],
   [2, /Cannot write/, ['--output', '.', '--', 'node', AGENT]],
 ])('exit code %i and %s leave the older trace alone', async (code, message, args) => {

@@ -68,3 +68,12 @@ test.each([
 test('another language is refused before anything runs', () => {
   expect(() => runnerIn({ 'r.rb': '' })).toThrow('JavaScript, TypeScript or Python');
 });
+
+test("an error does not quote the environment's keys", async () => {
+  vi.stubEnv('STOCK_API_KEY', 'plain-key-0123456789');
+  const runner = runnerIn({
+    'r.mjs': 'export function rerun() { throw Error(`no ${process.env.STOCK_API_KEY}`); }',
+  });
+  await expect(runner.rerun({}, AT)).rejects.toThrow('no [secret]');
+  vi.unstubAllEnvs();
+});

@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { diagnoseTrace } from '../../../src/library/diagnose';
+import { localizeTrace } from '../../../src/library/localize';
+import { openTrace } from '../../../src/library/open';
+import { record } from '../../../src/library/record';
+import { saveRegressionCase, verify } from '../../../src/library/verify';
+import { withoutKeys } from '../../../src/rerun/agent/command-keys';
+import { desk, judge } from './desk';
+
+async function localized(command: string) {
+  const made = await desk();
+  const { file } = await record(command, made.options);
+  const opened = await openTrace(file);
+  const rerunner = { type: 'agent', command } as const;
+  const proof = { ...made.options, rerunner, judge, deterministic: true };
+  await localizeTrace(opened, { ...proof, finder: 'search' });
+  const saveCase = async () =>
+    (await saveRegressionCase(file, path.join(made.workspace, 'case.json'), made.options)).file;
+  return { ...made, opened, proof, saveCase };
+}
+
+test('a verdict says when no prompt changed, or the question did', async () => {
+  const { opened, options, edit } = await localized('node agent.mjs');
+  const notes = async () => (await verify(opened, options)).warnings;
+  expect(await notes()).toEqual([expect.stringContaining('no edit reached a prompt')]);
+  edit('My book is late', 'My book is lost');
+  expect(await notes()).toEqual([expect.stringMatching(/now asks "My book is lost/)]);
+  edit('never pay', 'pay');
+  expect(await notes()).toEqual([]);
+});
+
+test('the case of a command that fails as a test does is not fixed, and not an error', async () => {
+  const { options, saveCase } = await localized('node agent.mjs && exit 1');
+  expect((await verify(await saveCase(), { ...options, consent: () => true })).fixed).toBe(false);
+});
+
+test.skipIf(process.platform === 'win32')('a key in the command is saved nowhere', async () => {
+  const key = 'k7-for-the-catalogue';
+  const { opened, proof, workspace, saveCase } = await localized(`SHELF_KEY=${key} node agent.mjs`);
+  await diagnoseTrace(opened, { ...proof, method: 'ablation' });
+  await saveCase();
+  const saved = fs
+    .readdirSync(workspace, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'utf8'));
+  expect(saved.join()).toContain('SHELF_KEY=${SHELF_KEY} node');
+  expect(saved.join()).not.toContain(key);
+  expect(withoutKeys(`MODE=fast1234 run --key ${key}`, { SHELF_KEY: key })).toBe(
+    'MODE=fast1234 run --key ${SHELF_KEY}',
+  );
+});
