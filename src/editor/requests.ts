@@ -34,7 +34,9 @@ export function serveRequests(services: Services, session: Session, post: (reply
     } catch (error) {
       const failure = failureOf(error, signal, services.log);
       const { fsPath } = session.uri;
-      const message = failure.message.replaceAll(fsPath, () => path.basename(fsPath));
+      const message = failure.message
+        .replaceAll(fsPath, () => path.basename(fsPath))
+        .replaceAll(session.workspace.fsPath + path.sep, '');
       post({ type: 'failure', id, failure: { ...failure, message } });
     }
   }

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { plural } from '../../trace/words';
+import { byContrastWith } from '../contrast';
 import { literal } from '../labels';
 import { previewOf } from '../previews';
 import { workerFor } from '../threads';
@@ -15,6 +16,8 @@ const PICKER = { title: 'Compare with', matchOnDescription: true, matchOnDetail:
 interface Side {
   name: string;
   text: string;
+  /** It is another run of the open file. */
+  isInFile: boolean;
 }
 
 export const compare: Handler<'compare'> = async ({ trace }, call) => {
@@ -22,14 +25,16 @@ export const compare: Handler<'compare'> = async ({ trace }, call) => {
   const own = runs.find(({ id }) => id === trace) ?? runs[0];
   const other = await pickOther(call, runs, own);
   if (!other) return null;
-  const name = nameOf(call.session.uri, runs, own);
+  const name = nameOf(other.isInFile ? undefined : call.session.uri, runs, own);
   const text = await inWorker(call, 'transcript', { trace });
   if (text === other.text) {
     const message = 'These runs were given the same, and did the same. Only ids and times differ.';
     void vscode.window.showInformationMessage(message);
     return null;
   }
-  const [left, right] = [previewOf('other.txt', other.text), previewOf('run.txt', text)];
+  // The manifest makes this language wrap its lines, or most differences would be off the screen.
+  const left = previewOf('other.culprit-run', other.text);
+  const right = previewOf('this.culprit-run', text);
   await vscode.commands.executeCommand('vscode.diff', left, right, `${other.name} ↔ ${name}`);
   return null;
 };
@@ -38,7 +43,8 @@ async function pickOther(call: Call, runs: RunSummary[], own?: RunSummary) {
   const { session, services, signal } = call;
   const sideOf = async (worker: TraceWorker, uri: vscode.Uri, all: RunSummary[], run: RunSummary) =>
     ({
-      name: nameOf(uri, all, run),
+      name: nameOf(uri === session.uri ? undefined : uri, all, run),
+      isInFile: uri === session.uri,
       text: await worker.run('transcript', { trace: run.id }, { signal }),
     }) satisfies Side;
 
@@ -66,10 +72,8 @@ interface Choice {
   uri?: vscode.Uri;
 }
 
-/** Runs that began as this one did come first, and then the best, since those make the contrast. */
 function runItems(runs: RunSummary[], own?: RunSummary) {
-  const beganAlike = (run: RunSummary) => Number(run.preview === own?.preview);
-  const scoreOf = (run: RunSummary) => run.score?.value ?? 0;
+  const inOrder = byContrastWith(own);
   return runs
     .map((run, index) => ({
       run,
@@ -78,7 +82,7 @@ function runItems(runs: RunSummary[], own?: RunSummary) {
       detail: run.preview === run.name ? undefined : literal(run.preview),
     }))
     .filter(({ run }) => run !== own)
-    .sort((a, b) => beganAlike(b.run) - beganAlike(a.run) || scoreOf(b.run) - scoreOf(a.run));
+    .sort((a, b) => inOrder(a.run, b.run));
 }
 
 function describe({ score, errors, spans }: RunSummary): string {
@@ -98,7 +102,8 @@ async function fileItems(own: vscode.Uri) {
   return [...items, { label: 'Another file…', iconPath: vscode.ThemeIcon.Folder }];
 }
 
-function nameOf({ fsPath }: vscode.Uri, runs: RunSummary[], run?: RunSummary): string {
-  const file = path.basename(fsPath);
-  return run && runs.length > 1 ? `${file}, run ${runs.indexOf(run) + 1}` : file;
+/** Two runs of one file go without its name, which would crowd their numbers out of the tab. */
+function nameOf(uri: vscode.Uri | undefined, runs: RunSummary[], run?: RunSummary): string {
+  const number = run && runs.length > 1 && `run ${runs.indexOf(run) + 1}`;
+  return [uri && path.basename(uri.fsPath), number].filter(Boolean).join(', ');
 }

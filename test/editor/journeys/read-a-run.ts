@@ -101,13 +101,16 @@ test('a file of many runs lists its failures first, and refreshes', async () => 
 test('two runs are compared at their first difference', async () => {
   const vscode = await useWorkbench();
   const { page } = vscode;
-  const spoilt = (index: number) => `Shelf ${index} holds ${index === 30 ? 'no' : index * 3} jars.`;
+  const spoilt = (index: number) =>
+    `Shelf ${index} holds ${index * 3} jars.${index === 30 ? `${' Dust.'.repeat(60)} Mould.` : ''}`;
   vscode.write('full.trace.json', stocktake(40));
   await vscode.open('spoilt.trace.json', stocktake(40, spoilt));
   await vscode.button('Compare with another run').click();
   await vscode.picker.locator('input[type=text]').fill('full');
   await vscode.pick('full.trace.json');
   await page.getByRole('tab', { name: 'full.trace.json ↔ spoilt.trace.json' }).waitFor();
-  await expectText(page.locator('.editor.modified .view-lines'), /Shelf\s30\sholds\sno\sjars/);
+  // The end of a long line is on the screen only if lines wrap.
+  const lastLine = page.locator('.editor.modified .view-line', { hasText: 'Mould' });
+  await expectText(lastLine, /^(?!.*Shelf).*Mould/);
   await vscode.screenshot('compared');
 });
