@@ -42,7 +42,8 @@ export interface Outline {
   spans: SpanSummary[];
   /** Data and control edges. Nesting is in `parentId`. */
   edges: Edge[];
-  frames: LoopFrame[];
+  /** `asked` is one line of the user's words, where a turn answers new ones. */
+  frames: (LoopFrame & { asked?: string })[];
   durationMs?: number;
   /** What the trace says was run to record it. It is someone else's word. */
   command?: string;

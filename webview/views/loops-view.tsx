@@ -77,12 +77,20 @@ export function LoopsView({ outline }: { outline: Outline }) {
 
 const membersOf = ({ fedBy, call, ran }: Frame) => [...fedBy, call, ...ran];
 
-function Turn({ frame: { index, call, fedBy, ran } }: { frame: Frame }) {
+function Turn({ frame: { index, call, fedBy, ran, asked } }: { frame: Frame }) {
   const span = useStore(({ spans }) => spans.get(call));
   return (
     <section className="turn" aria-label={`Turn ${index + 1}`}>
       <h3>{index + 1}</h3>
       <div className="stack">
+        {asked && (
+          <div className="steps">
+            <span className="muted">User</span>
+            <span className="line asked" title={asked}>
+              {asked}
+            </span>
+          </div>
+        )}
         <Steps verb="Read" ids={fedBy} />
         {span && <SpanCard span={span} />}
         <Steps verb="Ran" ids={ran} />

@@ -17,7 +17,11 @@ export function previewOf(span: Span): string {
 }
 
 function replyLine({ text, toolCalls = [] }: Message): string {
-  if (toolCalls.length === 0) return text;
+  const [first, ...others] = toolCalls;
+  if (!first) return text;
+  // The arguments are all that tells one turn of a loop from the next.
+  const args = others.length === 0 && oneLine(textLine(first.arguments));
+  if (args && args !== '{}') return `${first.name}(${args})`;
   return `Calls ${[...new Set(toolCalls.map(({ name }) => name))].join(', ')}`;
 }
 
@@ -36,6 +40,9 @@ function fieldsLine(value: Json): string {
   const last = Array.isArray(value.messages) ? value.messages.at(-1) : value;
   if (isObject(last) && typeof last.content === 'string' && last.content)
     return textLine(last.content);
+  // MCP wraps a tool's answer in a list of parts.
+  const [part] = Array.isArray(value.content) ? value.content : [];
+  if (isObject(part) && typeof part.text === 'string') return textLine(part.text);
   return fields
     .slice(0, 8)
     .map(([key, field]) => `${key}: ${scalarLine(field)}`)
@@ -51,6 +58,7 @@ function textLine(text: string): string {
   return text
     .slice(0, PREVIEW_LENGTH * 4)
     .replace(/\\[nt]/g, ' ')
+    .replace(/":(?=\S)/g, ': ')
     .replace(/[{}[\]"\\]/g, '')
     .replace(/([:,])(?=[a-z])/gi, '$1 ');
 }

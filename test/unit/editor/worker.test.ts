@@ -138,3 +138,24 @@ test("a thread's requests go through the proxy that it was given", async () => {
   stop.abort();
   await attempt;
 });
+
+test('a turn shows its new words from the user, and the arguments of its call', async () => {
+  const { frames, spans } = await open(stocktake(2)).outline();
+  expect(frames.map(({ asked }: { asked?: string }) => asked)).toEqual([
+    'How many jars are in the cellar?',
+    undefined,
+    undefined,
+  ]);
+  expect(spans[2].preview).toBe('read_shelf(shelf: 2)');
+});
+
+test('a runner file that is not there is refused by both plans', async () => {
+  const { worker } = open(bakery());
+  const rerunner = { type: 'runner', file: 'mistyped.py' } as const;
+  const proof = { rerunner, judge: { type: 'changed' } } as const;
+  const settings = { method: 'ablation', rerunner, scoreRange: [0, 1] } as const;
+  await expect(worker.run('plan', { proof }, { signal })).rejects.toThrow('no runner file');
+  await expect(worker.run('planDiagnosis', { settings }, { signal })).rejects.toThrow(
+    'no runner file',
+  );
+});

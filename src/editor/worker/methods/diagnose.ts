@@ -4,6 +4,7 @@ import type { OpenedTrace } from '../../../library/open';
 import { pastRuns, savedRun } from '../../../library/runs';
 import type { Diagnosed } from '../../diagnosis-settings';
 import type { JobHandler } from '../jobs';
+import { ensureRunnerExists } from '../runner-file';
 
 /** What is known at no cost: the latest diagnosis that was paid for, or else the signals. */
 export const knownDiagnosis: JobHandler<'knownDiagnosis'> = (_, { opened, options }) =>
@@ -23,8 +24,10 @@ export const formStart: JobHandler<'formStart'> = (_, { opened }) => {
   };
 };
 
-export const planDiagnosis: JobHandler<'planDiagnosis'> = ({ settings }, { opened, options }) =>
-  library.planDiagnosis(opened, { ...options, ...settings });
+export const planDiagnosis: JobHandler<'planDiagnosis'> = ({ settings }, { opened, options }) => {
+  ensureRunnerExists(settings.rerunner, options.workspace);
+  return library.planDiagnosis(opened, { ...options, ...settings });
+};
 
 export const diagnose: JobHandler<'diagnose'> = async ({ settings }, context) => {
   const { opened, options, onProgress: onEvent } = context;

@@ -7,12 +7,15 @@ import * as runs from '../../../library/runs';
 import { tryChange as tryByHand } from '../../../library/localize/try-change';
 import { proofSchema } from '../../protocol';
 import type { JobHandler } from '../jobs';
+import { ensureRunnerExists } from '../runner-file';
 
 export const rank: JobHandler<'rank'> = ({ at, wrong }, { opened, options }) =>
   localizeTrace(opened, { ...options, at, wrong });
 
-export const plan: JobHandler<'plan'> = ({ proof }, { opened, options }) =>
-  planProof(opened, { ...options, ...proof });
+export const plan: JobHandler<'plan'> = ({ proof }, { opened, options }) => {
+  ensureRunnerExists(proof.rerunner, options.workspace);
+  return planProof(opened, { ...options, ...proof });
+};
 
 export const prove: JobHandler<'prove'> = async ({ proof }, { opened, options, onProgress }) => {
   const report = await localizeTrace(opened, { ...options, ...proof, onEvent: onProgress });

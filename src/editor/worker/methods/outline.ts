@@ -22,7 +22,7 @@ export const outline: JobHandler<'outline'> = (_, { file, opened: { trace } }) =
     run: summarizeRun(trace),
     spans: trace.spans.map((span) => summarizeSpan(span, first)),
     edges: trace.edges.filter(({ kind }) => kind !== 'parent'),
-    frames: loopFrames(trace),
+    frames: framesOf(trace),
     durationMs: last > first ? last - first : undefined,
     command: typeof command === 'string' ? command : undefined,
     isUnfinished,
@@ -31,6 +31,16 @@ export const outline: JobHandler<'outline'> = (_, { file, opened: { trace } }) =
 };
 
 export const runs: JobHandler<'runs'> = (_, { file }) => file.traces.map(summarizeRun);
+
+function framesOf(trace: Trace): Outline['frames'] {
+  const lastMessages = new Map(
+    trace.spans.map(({ id, call }) => [id, call?.request.messages.at(-1)]),
+  );
+  return loopFrames(trace).map((frame) => {
+    const last = lastMessages.get(frame.call);
+    return last?.role === 'user' ? { ...frame, asked: oneLine(last.text) } : frame;
+  });
+}
 
 function summarizeSpan(span: Span, runStartMs: number): SpanSummary {
   const { id, parentId, kind, status, startMs, endMs } = span;
