@@ -31,7 +31,11 @@ export function BoxView({ data: { box, standsFor } }: NodeProps<BoxNode>) {
       <>
         {span ? <SpanIcon span={span} /> : <Icon name="sync" />}
         <b className="line">{label}</b>
-        <span className="facts line">{note}</span>
+        <span className="facts">
+          {note?.split(/(?= · )/).map((fact) => (
+            <span key={fact}>{fact}</span>
+          ))}
+        </span>
         {matches}
       </>
     );
