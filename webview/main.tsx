@@ -5,6 +5,7 @@ import { loadEnvironment, refresh, showSavedRun, showSpan } from './actions/load
 import { App } from './app';
 import { listen, post } from './host';
 import { attempt } from './store';
+import { adoptStrayKey } from './views/span-button';
 import './styles/index.css';
 
 function onNotice(notice: Notice) {
@@ -16,6 +17,7 @@ function onNotice(notice: Notice) {
 }
 
 listen(onNotice);
+document.addEventListener('keydown', adoptStrayKey);
 post({ type: 'loaded' });
 attempt(() => Promise.all([loadEnvironment(), refresh()]).finally(() => post({ type: 'ready' })));
 

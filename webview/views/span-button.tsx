@@ -85,6 +85,19 @@ export function SpanTags({ id }: { id: string }) {
   );
 }
 
+/** A trace opens with nothing focused. The keys of its views then go to the selected span. */
+export function adoptStrayKey(event: globalThis.KeyboardEvent): void {
+  const { key, target, altKey, ctrlKey, metaKey } = event;
+  const isMove = /^(Arrow|Home$|End$)/.test(key);
+  const isMenu = key === 'ContextMenu' || (key === 'F10' && event.shiftKey);
+  if (target !== document.body || altKey || ctrlKey || metaKey || !(isMove || isMenu)) return;
+  const span = document.querySelector<HTMLElement>('.span[aria-current=true]');
+  span?.focus({ preventScroll: true });
+  if (!isMove) return;
+  event.preventDefault();
+  span?.dispatchEvent(new window.KeyboardEvent('keydown', { key, bubbles: true }));
+}
+
 /** Arrow keys, Home and End move the selection through `ids`, and the focus with it. */
 export function moveSelection(event: KeyboardEvent, ids: string[]): void {
   const position = ids.indexOf(current().selected ?? '');
