@@ -40,6 +40,22 @@ export function Button({ children, icon, primary, onClick, disabled, title }: Bu
   );
 }
 
+/** Enter in a one-line field submits, as in any form. */
+export function Form({ children, onSubmit }: { children: ReactNode; onSubmit: () => void }) {
+  function onKeyDown({ key, target, nativeEvent }: KeyboardEvent) {
+    const isInField = target instanceof Element && target.matches('vscode-text-field');
+    if (key === 'Enter' && isInField && !nativeEvent.isComposing) onSubmit();
+  }
+  return (
+    <div className="stack form" role="presentation" onKeyDown={onKeyDown}>
+      {children}
+    </div>
+  );
+}
+
+export const fieldIn = (parent: Element | null | undefined) =>
+  parent?.querySelector<HTMLElement>('vscode-text-field, vscode-text-area');
+
 interface FieldProps<Value = string> {
   label: string;
   value: Value;

@@ -22,7 +22,7 @@ export type Target = Pick<Params<'rank'>, 'at' | 'wrong'>;
 /** Where a proof or a diagnosis stands, from the form to its last re-run. */
 export type Stage =
   | { name: 'idle' | 'ranking' | 'form' | 'rubric' }
-  | { name: 'plan'; proof: Proof; plan: ProofPlan }
+  | { name: 'plan'; proof: Proof; plan: ProofPlan; back: 'form' | 'idle'; hasFailed?: boolean }
   | { name: 'running'; plan: ProofPlan; reruns: number; budget: number; stop: AbortController }
   | { name: 'diagnosisPlan'; settings: DiagnosisSettings; plan: DiagnosisPlan }
   | {
@@ -84,8 +84,10 @@ export interface State extends Saved {
   quote?: Quote;
   /** The trace's own score, which the Diagnose form starts from. */
   recordedScore?: number;
-  /** What "By Hand" opens ready to edit: a piece's id, or `addition`. */
-  editing?: string;
+  /** What "By Hand" opens ready to edit. `part` is a piece's id, or `addition`. */
+  editing?: { span: string; part: string };
+  /** The summary of findings that were dropped because the run in the file changed. */
+  outdated?: string;
   /** Rises to ask the graph to fit itself to the screen. */
   fitRequests: number;
 }
@@ -97,6 +99,7 @@ export const NO_FINDINGS = {
   pointed: undefined,
   diagnosis: undefined,
   settings: undefined,
+  outdated: undefined,
 } satisfies Partial<State>;
 
 /** Everything that belongs to one run of the file. */

@@ -4,6 +4,7 @@ import type {
   DiagnosisSettings,
   Quote,
 } from '../../src/editor/protocol';
+import { revealSpanPane } from '../detail/reveal';
 import { draftOf } from '../diagnosis/settings';
 import { inListOrder } from '../diagnosis/standing';
 import { editDraft } from '../findings/use-draft';
@@ -47,6 +48,7 @@ export function examine(span: string): void {
 export function showQuote(quote: Quote): void {
   // A new object, so that a second click scrolls to it again.
   update({ selected: quote.span_id, quote: { ...quote }, tab: 'content', ...opening('step') });
+  revealSpanPane();
 }
 
 export async function openDiagnosisForm(): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Investigation, LocalizeReport, Proof } from '../../src/editor/protocol';
 import { pointerAtCause, pointerAtSuspect } from '../blame';
+import { revealSpanPane } from '../detail/reveal';
 import { proofFrom } from '../findings/draft';
+import { failureOf } from '../host';
 import { NO_FINDINGS, type Target } from '../state';
 import { ask, current, update } from '../store';
 
@@ -98,11 +100,23 @@ export function proofFromForm(): Proof {
 }
 
 /** Shows what a proof would use and cost. Nothing is sent until `startProof`. */
-export async function reviewProof(proof: Proof): Promise<void> {
+export async function reviewProof(proof: Proof, back: 'form' | 'idle'): Promise<void> {
   const { trace } = current();
   const plan = await ask('plan', { proof });
   ensureIdle();
-  if (current().trace === trace) update({ stage: { name: 'plan', proof, plan } });
+  if (current().trace === trace) update({ stage: { name: 'plan', proof, plan, back } });
+}
+
+/** Plans the same proof again, on whichever models the user then has. */
+export async function changeModel(): Promise<void> {
+  const { stage } = current();
+  if (stage.name !== 'plan') return;
+  await ask('setUp', { what: 'model' });
+  const plan = await ask('plan', { proof: stage.proof });
+  // A new key may go on from the saved re-runs, but another model may not.
+  const isSame = plan.rerunner === stage.plan.rerunner && plan.judge === stage.plan.judge;
+  const proof = isSame ? stage.proof : { ...stage.proof, resume: undefined };
+  if (current().stage === stage) update({ stage: { ...stage, proof, plan } });
 }
 
 export async function startProof(): Promise<void> {
@@ -130,9 +144,13 @@ export async function startProof(): Promise<void> {
     );
     showInvestigation(investigation);
   } catch (error) {
+    const { records } = current();
+    // Starting again then pays for nothing twice.
+    const again = records.some(({ outcome }) => outcome) ? { ...proof, resume: true } : proof;
+    const hasFailed = !failureOf(error).cancelled || reviewed.hasFailed;
     update({
-      stage: reviewed,
-      records: current().records.length > 0 ? current().records : earlier,
+      stage: { ...reviewed, proof: again, hasFailed },
+      records: records.length > 0 ? records : earlier,
     });
     throw error;
   }
@@ -144,10 +162,13 @@ export function cancel(): void {
   else update({ stage: IDLE });
 }
 
-export function showByHand(span: string, editing?: string): void {
+export function showByHand(span: string, part?: string): void {
+  const editing = part === undefined ? undefined : { span, part };
   update({ selected: span, tab: 'hand', editing, ...opening('step') });
+  revealSpanPane();
 }
 
 export function showPiece(span: string, pointed: { piece: string; path: string[] } | undefined) {
   update({ selected: span, pointed, tab: 'content', ...opening('step') });
+  revealSpanPane();
 }

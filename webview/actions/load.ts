@@ -4,7 +4,7 @@ import { NEW_RUN, NO_FINDINGS } from '../state';
 import { ask, current, until, update } from '../store';
 import { plumbingOf } from '../views/filter';
 import { showDiagnosis } from './diagnose';
-import { ensureIdle, localize, rank, showInvestigation } from './investigate';
+import { ensureIdle, IDLE, localize, rank, showInvestigation } from './investigate';
 
 export async function loadEnvironment(): Promise<void> {
   update({ environment: await ask('environment', {}) });
@@ -14,7 +14,15 @@ export async function loadEnvironment(): Promise<void> {
 export async function refresh(): Promise<void> {
   // Work under way holds the run as it was, so the picture waits for it.
   await until(({ stage }) => !('stop' in stage));
-  if (await load(current().trace)) await restoreFindings();
+  const before = current();
+  if (!(await load(before.trace))) return;
+  await restoreFindings();
+  const { report, diagnosis, stage } = current();
+  if (report ?? diagnosis) return;
+  // What was paid for does not vanish without a word.
+  const paid = before.report ?? before.diagnosis;
+  update({ outdated: paid?.run_id === undefined ? before.outdated : paid.summary });
+  if (stage.name === 'form' || stage.name === 'plan') update({ stage: IDLE });
 }
 
 export async function showRun(trace: string): Promise<void> {

@@ -1,11 +1,12 @@
 // One experiment of the user's own: untick or edit pieces, re-run, and compare.
 import { useEffect, useRef, useState } from 'react';
 import type { Attempt, PieceRow, ProofPlan, SpanDetail } from '../../src/editor/protocol';
-import { Button, TextField } from '../controls';
+import { Button, fieldIn, TextField } from '../controls';
 import { rerunnerFrom } from '../findings/draft';
 import { RerunnerFields, TrustNote } from '../findings/rerunner-fields';
 import { counted } from '../format';
 import { Note, Pending, Spinner } from '../parts';
+import type { State } from '../state';
 import { ask, attempt, current, useStore } from '../store';
 import { useAnswer } from '../use-answer';
 import { type Edits, PieceTree } from './piece-tree';
@@ -13,28 +14,35 @@ import { revealInPane } from './reveal';
 
 export function ByHand({ detail }: { detail: SpanDetail }) {
   const { value: pieces, problem } = useAnswer('pieces', { span: detail.id });
-  const editing = useStore((state) => state.editing);
+  const editing = useStore(({ editing: wanted }) =>
+    wanted?.span === detail.id ? wanted : undefined,
+  );
   if (!pieces) return <Pending problem={problem} />;
-  return <Experiment key={editing} {...{ detail, pieces, editing }} />;
+  return <Experiment key={editing?.part} {...{ detail, pieces, editing }} />;
 }
 
 interface ExperimentProps {
   detail: SpanDetail;
   pieces: PieceRow[];
-  editing?: string;
+  editing: State['editing'];
 }
 
 function Experiment({ detail, pieces, editing }: ExperimentProps) {
   const [edits, setEdits] = useState<Edits>(() => ({
     removed: [],
-    texts: new Map(pieces.flatMap(({ id, text }) => (id === editing ? [[id, text]] : []))),
+    texts: new Map(pieces.flatMap(({ id, text }) => (id === editing?.part ? [[id, text]] : []))),
   }));
   const [added, setAdded] = useState('');
   const [result, setResult] = useState<Attempt>();
   const addition = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (editing === 'addition') revealInPane(addition.current);
-    else if (editing) revealInPane(document.querySelector('.piece.is-edited'));
+    if (!editing) return;
+    const place =
+      editing.part === 'addition' ? addition.current : document.querySelector('.piece.is-edited');
+    revealInPane(place);
+    // Only the button that asked for this gives up the keyboard. A new field is drawn a frame late.
+    if (document.activeElement?.closest('.pane-findings'))
+      requestAnimationFrame(() => fieldIn(place)?.focus({ preventScroll: true }));
   }, [editing]);
   const change = {
     remove: edits.removed,

@@ -1,11 +1,17 @@
 import { useEffect, useRef, useState } from 'react';
-import type { CallView, MessageView, SpanDetail } from '../../src/editor/protocol';
+import type {
+  CallView,
+  MessageView,
+  RichText as Text,
+  SpanDetail,
+} from '../../src/editor/protocol';
+import { standingOfCause, STANDINGS } from '../blame';
 import { counted, number } from '../format';
 import { Disclosure, Link, Note } from '../parts';
 import { useStore } from '../store';
 import { Message } from './message';
 import { revealInPane } from './reveal';
-import { isNotable, RichText } from './rich-text';
+import { isNotable, plain, RichText } from './rich-text';
 import { Definition } from './tools';
 
 const EARLIER_AT_FIRST = 30;
@@ -41,6 +47,7 @@ export function Content({ detail }: { detail: SpanDetail }) {
         <section key={index} className="message tool">
           <div className="row speaker">
             <b className="line rest">{title}</b>
+            <UnsentTag span={detail.id} body={body} />
             {score !== undefined && <span className="muted">score {number(score)}</span>}
           </div>
           <RichText text={body} />
@@ -59,6 +66,28 @@ export function Content({ detail }: { detail: SpanDetail }) {
         </p>
       )}
     </div>
+  );
+}
+
+/** A confirmed cause that was never sent is no piece of any call, so its document is marked. */
+function UnsentTag({ span, body }: { span: string; body: Text }) {
+  const cause = useStore(({ report }) =>
+    report?.root_causes.find(
+      ({ intervention, pieces }) =>
+        intervention === 'restore' &&
+        pieces.some(({ span_id, text }) => span_id === span && text === plain(body)),
+    ),
+  );
+  const tag = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (cause) revealInPane(tag.current);
+  }, [cause]);
+  if (!cause) return null;
+  const standing = standingOfCause(cause);
+  return (
+    <span ref={tag} className={`tag ${standing}`}>
+      {STANDINGS[standing].label}: not sent
+    </span>
   );
 }
 

@@ -24,7 +24,7 @@ const INDENT = 16;
 export function PieceTree({ pieces, edits, onChange }: PieceTreeProps) {
   // It starts open down to the piece that the findings point at.
   const [opened, setOpened] = useState(() => {
-    const wanted = current().editing ?? current().pointed?.piece ?? '';
+    const wanted = current().editing?.part ?? current().pointed?.piece ?? '';
     return pieces.map(({ id }) => id).filter((id) => id !== wanted && isWithin(wanted, id));
   });
   const [limit, setLimit] = useState(PAGE);

@@ -5,3 +5,10 @@ export function revealInPane(element: Element | null | undefined): void {
   const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
   pane.scrollTop += inner.top - outer.top - Math.max(0, (outer.height - inner.height) / 2);
 }
+
+/** In a narrow split the span is below the findings, where a click would seem to do nothing. */
+export function revealSpanPane(): void {
+  requestAnimationFrame(() =>
+    document.querySelector('.pane-step')?.scrollIntoView({ block: 'nearest' }),
+  );
+}

@@ -15,7 +15,7 @@ const LONG_TEXT = 1200;
 const FAINTEST_SHARE = 0.25;
 const MAX_MATCHES = 200;
 
-const plain = ({ segments }: Text) => segments.map(({ text }) => text).join('');
+export const plain = ({ segments }: Text) => segments.map(({ text }) => text).join('');
 
 export function isNotable(text: Text, { pointed, query, diagnosis, selected }: State): boolean {
   if (diagnosis && quotedRanges(plain(text), quotesFrom(selected, diagnosis)).length > 0)

@@ -52,6 +52,9 @@ function Row({ culprit, rank, isOpen }: { culprit: Culprit; rank?: number; isOpe
         severity,
         `fix: ${fix_type.replace('_', ' ')}`,
       ];
+  // Closed guesses of one name would otherwise all read the same.
+  const line =
+    verdict === 'untested' && !isOpen ? [facts.at(-1), culprit.opinions[0]?.reasoning] : facts;
   return (
     <li ref={row} className={classes('culprit', `is-${standing}`)}>
       <button
@@ -67,7 +70,7 @@ function Row({ culprit, rank, isOpen }: { culprit: Culprit; rank?: number; isOpe
           </span>
           {rank && <meter value={confidence} aria-label="Confidence" title="Confidence" />}
         </span>
-        <span className="line excerpt muted">{joined(facts)}</span>
+        <span className="line excerpt muted">{joined(line)}</span>
       </button>
       {isOpen && <Grounds culprit={culprit} />}
     </li>

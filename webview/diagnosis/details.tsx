@@ -70,7 +70,7 @@ export function Prompts({ diagnosis: { prompts, culprits } }: { diagnosis: Diagn
   const isBlamed = (prompt: string) =>
     culprits.some((culprit) => culprit.prompt_id === prompt && !isOnlyNeeded(culprit));
   return (
-    <Disclosure title={`By prompt: ${prompts.length}`}>
+    <Disclosure title="Grouped by prompt">
       <dl className="facts-table">
         {prompts.map(({ prompt_id, verdict, severity, confidence, node_ids }) => (
           <Fragment key={prompt_id}>
@@ -138,7 +138,7 @@ export function Ablation({ diagnosis: { ablation, cancelled } }: { diagnosis: Di
 export function Methods({ diagnosis }: { diagnosis: Diagnosis }) {
   const { mode, reruns, llm_tokens, methods, rubric, score, score_range, score_source } = diagnosis;
   const title = joined([
-    mode === 'causal' ? 'Causal' : 'Correlational',
+    mode === 'causal' ? 'Method: causal' : 'Method: correlational',
     reruns > 0 && counted(reruns, 're-run'),
     llm_tokens > 0 && counted(llm_tokens, 'token'),
   ]);

@@ -1,6 +1,6 @@
 import { reviewDiagnosis } from '../actions/diagnose';
 import { cancel } from '../actions/investigate';
-import { Button, Dropdown, TextArea, TextField } from '../controls';
+import { Button, Dropdown, Form, TextArea, TextField } from '../controls';
 import type { Draft } from '../findings/draft';
 import { CodeField, TrustNote } from '../findings/rerunner-fields';
 import { useDraft } from '../findings/use-draft';
@@ -28,7 +28,7 @@ export function DiagnosisForm() {
   const isScored = useStore(({ recordedScore }) => recordedScore !== undefined);
   const mayAblate = canAblate(field('method').value);
   return (
-    <div className="stack form">
+    <Form onSubmit={() => attempt(review)}>
       <h3>How should this run be judged?</h3>
       <TextArea
         label="Rubric: what a good run does"
@@ -59,6 +59,6 @@ export function DiagnosisForm() {
         </Button>
         <Button onClick={cancel}>Cancel</Button>
       </div>
-    </div>
+    </Form>
   );
 }

@@ -1,4 +1,4 @@
-import type { LocalizeReport, RootCause } from '../../src/editor/protocol';
+import type { LocalizeReport, ReportedPiece, RootCause } from '../../src/editor/protocol';
 import { showPiece } from '../actions/investigate';
 import { pointerAtCause, standingOfCause, STANDINGS } from '../blame';
 import { Button } from '../controls';
@@ -21,8 +21,12 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
   const [changed, unchanged] =
     intervention === 'remove' ? ['Without', 'With'] : ['With', 'Without'];
   const pronoun = distinct.length > 1 ? 'them' : 'it';
-  const point = (piece: string) =>
-    showPiece(cause.at, { piece, path: pointerAtCause(cause, report)?.path ?? [] });
+  // What is missing from the call can only be read where the run had it.
+  const point = ({ id, span_id }: ReportedPiece) =>
+    showPiece(intervention === 'restore' ? span_id : cause.at, {
+      piece: id,
+      path: pointerAtCause(cause, report)?.path ?? [],
+    });
   const openSource = () =>
     ask('openSource', { span: cause.at, piece: pieces[0], fixType: cause.fix_type });
   return (
@@ -30,6 +34,7 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
       <div className="row">
         <h3>
           <Icon name={STANDINGS[standing].icon} />
+          {report.root_causes.length > 1 && `${index + 1}. `}
           {title}
         </h3>
         <span className="muted">fix: {cause.fix_type.replace('_', ' ')}</span>
@@ -39,14 +44,14 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
           onClick={() => attempt(() => ask('copy', { cause: index }))}
         />
       </div>
-      {distinct.map(({ id, text }) => (
+      {distinct.map((piece) => (
         <button
-          key={id}
+          key={piece.id}
           className="quote"
-          title="Show it in the conversation"
-          onClick={() => point(id)}
+          title="Show it in its span"
+          onClick={() => point(piece)}
         >
-          {quoted(text, MAX_QUOTE)}
+          {quoted(piece.text, MAX_QUOTE)}
         </button>
       ))}
       <div className="row wrap evidence">

@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'react';
 import { DiagnosisForm } from '../diagnosis/diagnosis-form';
 import { DiagnosisView } from '../diagnosis/diagnosis-view';
 import { DiagnosisPlanReview, DiagnosisProgress } from '../diagnosis/plan';
-import { IconButton, Spinner } from '../parts';
+import { IconButton, Note, Spinner } from '../parts';
 import { ask, attempt, useStore } from '../store';
 import { ActionButton } from '../toolbar/action-button';
 import { PlanReview, ProofProgress } from './plan';
@@ -58,7 +58,7 @@ function Content() {
   if (stage.name === 'diagnosisPlan') return <DiagnosisPlanReview {...stage} />;
   if (stage.name === 'rubric') return <DiagnosisForm />;
   if (stage.name === 'running') return <ProofProgress {...stage} />;
-  if (stage.name === 'plan') return <PlanReview plan={stage.plan} />;
+  if (stage.name === 'plan') return <PlanReview {...stage} />;
   if (stage.name === 'ranking')
     return (
       <p className="muted">
@@ -66,14 +66,25 @@ function Content() {
       </p>
     );
   if (diagnosis) return <DiagnosisView diagnosis={diagnosis} />;
-  if (!report) {
-    return (
+  if (!report) return <NoFindings />;
+  if (stage.name === 'form') return <ProofForm span={report.trigger.span_id} />;
+  return <ReportView report={report} />;
+}
+
+function NoFindings() {
+  const outdated = useStore((state) => state.outdated);
+  return (
+    <div className="stack">
+      {outdated && (
+        <Note>
+          The run in this file has changed. This was found in the earlier one:
+          <p className="text muted">{outdated}</p>
+        </Note>
+      )}
       <p className="muted">
         Right-click the span that went wrong and choose <b>Localize Cause</b>. If you do not know
         which one did, choose <b>Diagnose</b>.
       </p>
-    );
-  }
-  if (stage.name === 'form') return <ProofForm span={report.trigger.span_id} />;
-  return <ReportView report={report} />;
+    </div>
+  );
 }

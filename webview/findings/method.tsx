@@ -19,7 +19,7 @@ export function Method({ report }: { report: LocalizeReport }) {
   const isBounded = useStore(({ proof }) => proof && !proof.deterministic && mode === 'causal');
   const select = (selected: string) => () => update({ selected });
   const title = joined([
-    mode === 'causal' ? 'Causal' : 'Correlational',
+    mode === 'causal' ? 'Method: causal' : 'Method: correlational',
     reruns > 0 && counted(reruns, 're-run'),
     tokens > 0 && counted(tokens, 'token'),
   ]);
@@ -33,7 +33,7 @@ export function Method({ report }: { report: LocalizeReport }) {
             ? 'the call that wrote or read the span you chose'
             : TRIGGERS[trigger.source]}
         </dd>
-        <dt>Method</dt>
+        <dt>Finder</dt>
         <dd>{finder ?? 'ranking, with no re-runs'}</dd>
         {isBounded && (
           <>

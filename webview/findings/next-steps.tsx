@@ -1,13 +1,15 @@
+import { Fragment } from 'react';
 import type { LocalizeReport, NextStep, Proof } from '../../src/editor/protocol';
 import { perform } from '../actions';
 import { reviewProof, showByHand } from '../actions/investigate';
 import { Button } from '../controls';
 import { attempt, current } from '../store';
+import { FollowUp } from './follow-up';
 
 /** Another proof with the settings of the one being shown. */
 function proveAgain(changes: Partial<Proof>) {
   const { proof } = current();
-  if (proof) return reviewProof({ ...proof, resume: undefined, ...changes });
+  if (proof) return reviewProof({ ...proof, resume: undefined, ...changes }, 'idle');
   throw new Error('This investigation was made on the command line. Continue it there.');
 }
 
@@ -37,13 +39,22 @@ function buttonFor(
 }
 
 export function NextSteps({ report }: { report: LocalizeReport }) {
-  return report.next_steps.map((step) => {
-    const [label, act] = buttonFor(step, report) ?? [];
-    return (
-      <div key={step.text} className="row wrap next-step">
-        {act && <Button onClick={() => attempt(act)}>{label}</Button>}
-        <span className="muted">{step.text}</span>
-      </div>
-    );
-  });
+  const { next_steps: steps, conclusion, run_id: run } = report;
+  const maySuggest = conclusion === 'nothing_removable' && run !== undefined;
+  if (steps.length === 0 && !maySuggest) return null;
+  return (
+    <div className="next-steps">
+      {maySuggest && <FollowUp what="suggest" run={run} />}
+      {maySuggest && <p className="muted">A model proposes what to add, and re-runs test it.</p>}
+      {steps.map((step) => {
+        const [label, act] = buttonFor(step, report) ?? [];
+        return (
+          <Fragment key={step.text}>
+            {act && <Button onClick={() => attempt(act)}>{label}</Button>}
+            <p className="muted">{step.text}</p>
+          </Fragment>
+        );
+      })}
+    </div>
+  );
 }

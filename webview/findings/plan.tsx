@@ -1,58 +1,73 @@
-import type { ProofPlan } from '../../src/editor/protocol';
-import { cancel, startProof } from '../actions/investigate';
+import { cancel, changeModel, startProof } from '../actions/investigate';
 import { Button } from '../controls';
 import { counted, roughly } from '../format';
 import { Link, Note, Spinner } from '../parts';
 import type { Stage } from '../state';
-import { ask, attempt, update, useStore } from '../store';
+import { attempt, update, useStore } from '../store';
+import { headingOf, scopeOf, usesModel } from './plan-wording';
 
-export function PlanReview({ plan }: { plan: ProofPlan }) {
-  const isExample = useStore(({ environment }) => environment.exampleJudge !== undefined);
-  const { expectedReruns, budget, tokensPerRerun } = plan;
-  const expected = Math.min(expectedReruns, budget);
-  async function changeModel() {
-    update({ stage: { name: 'form' } });
-    await ask('setUp', { what: 'model' });
-  }
+type Planned = Extract<Stage, { name: 'plan' }>;
+
+export function PlanReview(stage: Planned) {
+  const { plan, proof, back } = stage;
+  const canStart = plan.pieces > 0;
   return (
     <div className="stack form">
-      <h3>Nothing has been sent yet</h3>
-      <dl className="facts-table">
-        <dt>Re-runs with</dt>
-        <dd>
-          {plan.rerunner}{' '}
-          {isExample ? (
-            '(a script on this machine)'
-          ) : (
-            <Link onClick={() => attempt(changeModel)}>Change model</Link>
-          )}
-        </dd>
-        <dt>Judged by</dt>
-        <dd>{plan.judge}</dd>
-        <dt>Searches</dt>
-        <dd>{counted(plan.pieces, 'piece')} of context</dd>
-        <dt>Re-runs</dt>
-        <dd>
-          about {expected}, at most {budget}, and up to {plan.mostRuns - budget} more that fail
-        </dd>
-        <dt>Tokens</dt>
-        <dd>
-          about {roughly(expected * tokensPerRerun)}, or {roughly(budget * tokensPerRerun)} at the
-          cap
-        </dd>
-      </dl>
+      <h3>{headingOf(stage)}</h3>
+      {canStart && <Facts {...stage} />}
       {plan.approximations.map((text) => (
         <Note key={text} kind="warning">
           {text}
         </Note>
       ))}
       <div className="row buttons">
-        <Button primary icon="play" onClick={() => attempt(startProof)}>
-          Start
-        </Button>
-        <Button onClick={() => update({ stage: { name: 'form' } })}>Back</Button>
+        {canStart && (
+          <Button primary icon="play" onClick={() => attempt(startProof)}>
+            Start
+          </Button>
+        )}
+        <Button onClick={() => update({ stage: { name: back } })}>Back</Button>
+        {proof.resume && <span className="muted">It goes on from the saved re-runs.</span>}
       </div>
     </div>
+  );
+}
+
+function Facts(stage: Planned) {
+  const isExample = useStore(({ environment }) => environment.exampleJudge !== undefined);
+  const { plan, proof } = stage;
+  const { expectedReruns, budget, tokensPerRerun } = plan;
+  const expected = Math.min(expectedReruns, budget);
+  const change = usesModel(proof) && <Link onClick={() => attempt(changeModel)}>Change model</Link>;
+  const isOwnCode = proof.rerunner.type === 'runner';
+  return (
+    <dl className="facts-table">
+      <dt>Re-runs with</dt>
+      <dd>
+        {plan.rerunner} {!isOwnCode && (isExample ? '(a script on this machine)' : change)}
+      </dd>
+      <dt>Judged by</dt>
+      <dd>
+        {plan.judge} {isOwnCode && change}
+      </dd>
+      <dt>Searches</dt>
+      <dd>{scopeOf(stage)}</dd>
+      <dt>Re-runs</dt>
+      <dd>
+        about {expected}
+        {proof.resume && ' in all'}, at most {budget}, and up to {plan.mostRuns - budget} more that
+        fail
+      </dd>
+      {tokensPerRerun > 0 && (
+        <>
+          <dt>Tokens</dt>
+          <dd>
+            about {roughly(expected * tokensPerRerun)}, or {roughly(budget * tokensPerRerun)} at the
+            cap
+          </dd>
+        </>
+      )}
+    </dl>
   );
 }
 
@@ -62,7 +77,7 @@ export function ProofProgress({ plan, reruns, budget }: Extract<Stage, { name: '
   return (
     <div className="stack form">
       <h3>
-        <Spinner /> {reruns === 0 ? 'Starting' : 'Re-running without suspects'}
+        <Spinner /> {reruns === 0 ? 'Starting' : 'Re-running'}
       </h3>
       <progress
         aria-label="Re-runs made"

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react';
 import { cancel, proofFromForm, reviewProof } from '../actions/investigate';
-import { Button, Checkbox, Dropdown, TextField } from '../controls';
+import { Button, Checkbox, Dropdown, Form, TextField } from '../controls';
 import { Disclosure, Link, Note, Pending } from '../parts';
 import { attempt, useStore } from '../store';
 import { useAnswer } from '../use-answer';
@@ -17,6 +17,8 @@ const FINDERS: [Draft['finder'], string][] = [
   ['trace-steps', 'Trace steps: backward, span by span'],
 ];
 
+const review = () => attempt(() => reviewProof(proofFromForm(), 'form'));
+
 export function ProofForm({ span }: { span: string }) {
   const exampleJudge = useStore(({ environment }) => environment.exampleJudge);
   const field = useDraft();
@@ -24,7 +26,7 @@ export function ProofForm({ span }: { span: string }) {
   const hasPatterns = Boolean(field('badIf').value || field('goodIf').value);
   const hasClaim = Boolean(field('wrongWords').value || field('fault').value);
   return (
-    <div className="stack form">
+    <Form onSubmit={review}>
       <h3>What is wrong with this output?</h3>
       <WrongWords span={span} />
       {exampleJudge ? (
@@ -60,12 +62,12 @@ export function ProofForm({ span }: { span: string }) {
       </Disclosure>
       <TrustNote />
       <div className="row buttons">
-        <Button primary onClick={() => attempt(() => reviewProof(proofFromForm()))}>
+        <Button primary onClick={review}>
           Review Plan
         </Button>
         <Button onClick={cancel}>Cancel</Button>
       </div>
-    </div>
+    </Form>
   );
 }
 

@@ -3,9 +3,9 @@ import { perform } from '../actions';
 import { Button } from '../controls';
 import { counted, joined } from '../format';
 import { Disclosure, Note } from '../parts';
+import { useStore } from '../store';
 import { Banner } from './banner';
 import { CauseCard } from './cause-card';
-import { FollowUp } from './follow-up';
 import { Method } from './method';
 import { NextSteps } from './next-steps';
 import { SuspectList } from './suspect-list';
@@ -35,12 +35,6 @@ export function ReportView({ report }: { report: LocalizeReport }) {
           <p>{report.summary}</p>
         </div>
       )}
-      {conclusion === 'nothing_removable' && report.run_id && (
-        <div className="row wrap next-step">
-          <FollowUp what="suggest" run={report.run_id} />
-          <span className="muted">A model proposes what to add, and re-runs test it.</span>
-        </div>
-      )}
       <NextSteps report={report} />
       <Warnings warnings={warnings} />
       <div>
@@ -60,6 +54,8 @@ export function ReportView({ report }: { report: LocalizeReport }) {
 }
 
 function Ranking({ report }: { report: LocalizeReport }) {
+  // Those about the file are in the status line already.
+  const ofFile = useStore(({ outline }) => outline?.warnings);
   const hasSuspects = report.suspects.length > 0;
   return (
     <div className="stack">
@@ -74,7 +70,7 @@ function Ranking({ report }: { report: LocalizeReport }) {
         )}
       </Banner>
       <SuspectList report={report} />
-      <Warnings warnings={report.warnings} />
+      <Warnings warnings={report.warnings.filter((warning) => !ofFile?.includes(warning))} />
       <Method report={report} />
     </div>
   );

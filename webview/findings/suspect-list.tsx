@@ -43,9 +43,12 @@ function Row({
 }) {
   const { id, label, focus, score, without } = suspect;
   const standing = standingOfSuspect(suspect, report);
-  // Between two of a framework's steps, a piece is easier to read where it was made.
-  const span = useStore(({ spans }) =>
-    spans.get(suspect.given_to)?.kind === 'llm' ? suspect.given_to : suspect.span_id,
+  // Between two of a framework's steps, a piece is easier to read where it was made. So is one
+  // that was never sent.
+  const span = useStore(({ spans, proof }) =>
+    spans.get(suspect.given_to)?.kind === 'llm' && !proof?.available
+      ? suspect.given_to
+      : suspect.span_id,
   );
   const isPointed = useStore(({ pointed }) => isWithin(pointed?.piece ?? '', id));
   const reruns = totalOf(without);

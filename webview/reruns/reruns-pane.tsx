@@ -1,21 +1,28 @@
 // The search as a picture: a row for each re-run, with what it left out and what came of that.
-import { useEffect, useMemo, useRef, useState } from 'react';
-import type { PieceRow, RerunRecord } from '../../src/editor/protocol';
+import { useEffect, useRef, useState } from 'react';
+import type { RerunRecord } from '../../src/editor/protocol';
 import { CHOICES, OUTCOMES } from '../findings/outcomes';
 import { shortened } from '../format';
 import { groupBy } from '../group-by';
 import { Icon, Note } from '../parts';
 import { useStore } from '../store';
 import { useAnswer } from '../use-answer';
+import { type Column, isRestoration, restoredColumns } from './columns';
 
 const NO_VERDICT = { icon: 'warning', label: 'no verdict', tint: 'muted' };
 const MAX_LISTED = 12;
 
 export function RerunsLegend() {
+  const restores = useStore(({ records }) => isRestoration(records));
+  const verb = restores ? 'put back' : 'removed';
+  const hasFix = useStore(({ records }) =>
+    records.some(({ outcome, new_choice }) => outcome === 'fixed' && !new_choice),
+  );
   return (
     <div className="row muted strip-legend">
-      <span className="kept">sent</span>
-      <span className="removed">removed</span>
+      <span className="kept">{restores ? 'not sent' : 'sent'}</span>
+      <span className="removed">{verb}</span>
+      {hasFix && <span className="fixing">{verb}, judged fixed</span>}
     </div>
   );
 }
@@ -47,11 +54,14 @@ function Search({
   rows: [number, RerunRecord][];
   isNamed: boolean;
 }) {
-  const { value: pieces } = useAnswer('pieces', { span: at });
+  const { value: sent } = useAnswer('pieces', { span: at });
+  const suspects = useStore(({ report }) => report?.suspects);
+  const records = rows.map(([, record]) => record);
+  const pieces = isRestoration(records) ? restoredColumns(records, suspects) : sent;
   const name = useStore(({ spans }) => spans.get(at)?.name);
-  const byId = useMemo(() => new Map(pieces?.map((piece) => [piece.id, piece])), [pieces]);
-  const sections = useMemo(() => pieces?.filter(({ depth }) => depth === 0) ?? [], [pieces]);
-  const outcomes = rows.some(([, record]) => record.new_choice) ? CHOICES : OUTCOMES;
+  const byId = new Map(pieces?.map((piece) => [piece.id, piece]));
+  const sections = pieces?.filter(({ depth }) => depth === 0) ?? [];
+  const outcomes = records.some((record) => record.new_choice) ? CHOICES : OUTCOMES;
   const total = sections.at(-1)?.to ?? 0;
   return (
     <div className="search">
@@ -75,7 +85,7 @@ function Search({
 interface RerunProps {
   index: number;
   record: RerunRecord;
-  byId: Map<string, PieceRow>;
+  byId: Map<string, Column>;
   total: number;
   outcomes: typeof OUTCOMES;
 }
@@ -84,7 +94,10 @@ function Rerun({ index, record, byId, total, outcomes }: RerunProps) {
   const [isOpen, setIsOpen] = useState(false);
   const { purpose, outcome, output, problem, restored } = record;
   const { icon, label, tint } = outcome ? outcomes[outcome] : NO_VERDICT;
-  const removed = record.removed.flatMap((id) => byId.get(id) ?? []);
+  const ids = [...record.removed, ...restored];
+  const changed = ids.flatMap((id) => byId.get(id) ?? []);
+  const isPutBack = restored.length > 0;
+  const verb = isPutBack ? 'put back' : 'removed';
   const percent = (leaves: number) => `${(100 * leaves) / total}%`;
   return (
     <>
@@ -93,8 +106,10 @@ function Rerun({ index, record, byId, total, outcomes }: RerunProps) {
           <span className="index">{index + 1}</span> {purpose}
         </span>
         <span className="strip">
-          <span className="unseen">{record.removed.length} removed</span>
-          {removed.map(({ id, from, to }) => (
+          <span className="unseen">
+            {ids.length} {verb}
+          </span>
+          {changed.map(({ id, from, to }) => (
             <i key={id} style={{ left: percent(from), width: percent(to - from) }} />
           ))}
         </span>
@@ -108,17 +123,20 @@ function Rerun({ index, record, byId, total, outcomes }: RerunProps) {
         <div className="rerun-detail stack tight">
           {problem && <Note kind="warning">{problem}</Note>}
           {output && <p className="text output">{output}</p>}
-          {restored.length > 0 && <p className="muted">Restored: {restored.join(', ')}</p>}
-          {record.removed.length + restored.length === 0 && (
-            <p className="muted">Nothing was changed.</p>
-          )}
-          {removed.slice(0, MAX_LISTED).map(({ id, label: name, text }) => (
+          {ids.length === 0 && <p className="muted">Nothing was changed.</p>}
+          {changed.slice(0, MAX_LISTED).map(({ id, label: name, text }) => (
             <p key={id} className="line">
-              <span className="muted">Without {name}:</span> <s>{shortened(text, 200)}</s>
+              <span className="muted">
+                {isPutBack ? 'With' : 'Without'} {name}
+                {text && ':'}
+              </span>{' '}
+              {isPutBack ? shortened(text, 200) : <s>{shortened(text, 200)}</s>}
             </p>
           ))}
-          {record.removed.length > Math.min(removed.length, MAX_LISTED) && (
-            <p className="muted">{record.removed.length} pieces were removed in all.</p>
+          {ids.length > Math.min(changed.length, MAX_LISTED) && (
+            <p className="muted">
+              {ids.length} pieces were {verb} in all.
+            </p>
           )}
         </div>
       )}

@@ -95,7 +95,7 @@ test('from signals to a span proven harmful, through an endpoint, Cancel and Res
 
   await button('Copy diagnosis as Markdown').click();
   await eventually(vscode.clipboard).toContain('- [ ] Gives the fare');
-  await button('By prompt: 1').click();
+  await button('Grouped by prompt').click();
   await button(/^Ablation: /).click();
   await button('reply 100%').click();
   await expectText(pane('Span'), 'Be there by 22:40.');

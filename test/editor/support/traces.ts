@@ -42,13 +42,15 @@ interface OtlpStep {
   input?: string;
   output?: string;
   error?: string;
+  documents?: string[];
   run?: number;
 }
 
 /** OTLP with OpenInference attributes. */
 export function otlp(steps: OtlpStep[]) {
   const nanos = (ms: number) => `${1_760_000_000_000 + ms}000000`;
-  const spans = steps.map(({ id, parent, name, kind, at, input, output, error, run = 1 }) => {
+  const spans = steps.map((step) => {
+    const { id, parent, name, kind, at, input, output, error, documents = [], run = 1 } = step;
     const messages = {
       'llm.model_name': 'counter',
       'llm.input_messages.0.message.role': 'user',
@@ -57,7 +59,14 @@ export function otlp(steps: OtlpStep[]) {
       'llm.output_messages.0.message.content': output,
     };
     const content = kind === 'LLM' ? messages : { 'input.value': input, 'output.value': output };
-    const attributes = Object.entries({ 'openinference.span.kind': kind, ...content })
+    const retrieved = documents.map((text, index) => [
+      `retrieval.documents.${index}.document.content`,
+      text,
+    ]);
+    const attributes = [
+      ...Object.entries({ 'openinference.span.kind': kind, ...content }),
+      ...retrieved,
+    ]
       .filter(([, value]) => value !== undefined)
       .map(([key, stringValue]) => ({ key, value: { stringValue } }));
     return {

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { byContrastWith } from '../../../src/editor/contrast';
+import type { Proof } from '../../../src/editor/protocol';
+import { headingOf, usesModel } from '../../../webview/findings/plan-wording';
+
+const proof: Proof = {
+  rerunner: { type: 'runner', file: 'runner.py' },
+  judge: { type: 'changed' },
+};
+const plan = {
+  rerunner: '',
+  judge: '',
+  budget: 9,
+  mostRuns: 9,
+  pieces: 3,
+  expectedReruns: 9,
+  tokensPerRerun: 0,
+  approximations: [],
+};
+
+test.each([
+  [{}, 'Nothing has been sent yet'],
+  [{ hasFailed: true }, 'The last try failed'],
+  [{ hasFailed: true, proof: { ...proof, resume: true } }, 'Nothing is paid for twice'],
+  [{ plan: { ...plan, pieces: 0 } }, 'Nothing can be proven this way'],
+])('a plan is headed by what is true of it: %#', (changes, heading) => {
+  expect(headingOf({ proof, plan, ...changes })).toBe(heading);
+});
+
+test('a runner file has a model to change only if one judges it', () => {
+  expect(usesModel(proof)).toBe(false);
+  expect(usesModel({ ...proof, judge: { type: 'claim', fault: 'Rude.' } })).toBe(true);
+});
+
+const run = (name: string, preview: string, value: number) => ({
+  id: name,
+  name,
+  preview,
+  spans: 1,
+  errors: 0,
+  tokens: 0,
+  score: { name: 'reward', value },
+});
+
+test('other trials of a task are offered first for comparison, however they began', () => {
+  const runs = [
+    run('task 1, trial 0', 'Yo', 1),
+    run('task 0, trial 1', 'Hello', 0),
+    run('task 0, trial 2', 'Hey', 1),
+  ];
+  const sorted = runs.toSorted(byContrastWith(run('task 0, trial 0', 'Hi', 0)));
+  expect(sorted).toEqual(runs.toReversed());
+});
