@@ -2,6 +2,7 @@ import { CulpritError, messageOf } from '../errors';
 import type { Judge } from '../findings/experiment';
 import type { Reach } from '../findings/finding';
 import { outputText } from '../localize/trigger';
+import { silenceOf } from '../rerun/agent/recording';
 import { modelJudge } from '../rerun/judges/by-model';
 import { changedJudge } from '../rerun/judges/changed';
 import { patternJudge } from '../rerun/judges/patterns';
@@ -83,7 +84,7 @@ export async function checkJudge(
 ): Promise<string[]> {
   const original = recordedOutput(subject);
   const judgement = await judge.judge(original, signal);
-  if (judgement?.outcome === 'same') return [];
+  if (judgement?.outcome === 'same') return subject.isCommand ? silenceOf(subject.trace) : [];
   const reason = judgement?.reason ? ` Its reason: ${excerpt(judgement.reason, 300)}` : '';
   const problem = `The judge does not call the recorded output wrong: "${excerpt(original, 200)}".${reason}`;
   // A runner or command may print what the trace does not hold, so there the baseline decides.

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { createParser } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
 import { messageOf } from '../errors';
@@ -81,7 +82,7 @@ async function hand(
   if (!isStream) {
     const bytes = Buffer.from(await reply.body.arrayBuffer());
     response.writeHead(statusCode, endToEnd(headers)).end(bytes);
-    const text = bytes.toString();
+    const text = decoded(bytes, headers['content-encoding']);
     return resultOf(api, statusCode, parseWire(text), text);
   }
   const { 'content-length': _length, ...streamHeaders } = endToEnd(headers);
@@ -91,6 +92,16 @@ async function hand(
     events.find(({ type, error }) => error || type === 'error') ?? api.assemble(events, saidDone);
   if (!whole && !response.writableEnded) return { failure: AGENT_LEFT };
   return resultOf(api, statusCode, whole, 'The stream ended before the reply did.');
+}
+
+/** Some gateways compress a reply although they were asked not to. */
+function decoded(bytes: Buffer, encoding: unknown): string {
+  try {
+    if (encoding === 'br') return brotliDecompressSync(bytes).toString();
+    return (encoding === 'gzip' || encoding === 'deflate' ? unzipSync(bytes) : bytes).toString();
+  } catch {
+    return 'The reply could not be decompressed.';
+  }
 }
 
 async function handStream(

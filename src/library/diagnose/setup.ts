@@ -5,6 +5,7 @@ import { DEFAULT_INPUT_TOKENS } from '../../diagnose/reading';
 import { rankBySignals } from '../../diagnose/signals';
 import { CulpritError } from '../../errors';
 import type { Diagnosis, Method } from '../../findings/diagnosis';
+import { silenceOf } from '../../rerun/agent/recording';
 import { finalOutput } from '../../rerun/runner-file/final-output';
 import { requireSpan } from '../../trace/lookup';
 import type { Trace } from '../../trace/model';
@@ -77,6 +78,7 @@ function settingsFor(trace: Trace, options: DiagnoseOptions, warnings: string[])
     throw new CulpritError('usage', `The ablation budget is a whole number from 1, not ${budget}.`);
   }
   const isAgent = rerunner?.type === 'agent';
+  if (isAgent) warnings.push(...silenceOf(trace));
   // The proxy can force only what a model reads or writes.
   const forcible = trace.spans.filter(({ kind }) => !isAgent || !['agent', 'other'].includes(kind));
   const named = options.candidates && [...new Set(options.candidates)];

@@ -12,6 +12,8 @@ import type { SourceOptions } from './workspace';
 export { sourceSnapshotSchema } from '../../source/edits/snapshot';
 export type { SourceEdit, SourceEdits, SourceSnapshot };
 
+const MOST_CONVERSATIONS = 8;
+
 /**
  * Records which source wrote the prompts, documents and tool descriptions of the call `at`, so
  * that later edits to it can be told. Take it while the source is still the one that ran.
@@ -24,6 +26,23 @@ export async function snapshotSources(
   const { call } = requireSpan(opened.trace, at);
   const request = call?.request ?? { messages: [], tools: [], parameters: {} };
   return takeSnapshot(await sourceWorkspace(opened.file, options), request, options.signal);
+}
+
+/** The same for a whole run, in which an edit to any call's prompt counts. */
+export async function snapshotRun(
+  opened: OpenedTrace,
+  options: SourceOptions = {},
+): Promise<SourceSnapshot> {
+  const all = opened.trace.spans.flatMap(({ call }) => call?.request ?? []);
+  // The last call of a conversation repeats the earlier ones.
+  const lasts = new Map(all.map((request) => [request.messages[0]?.text, request]));
+  const requests = [...lasts.values()].slice(-MOST_CONVERSATIONS);
+  const together = {
+    messages: requests.flatMap(({ messages }) => messages),
+    tools: requests.flatMap(({ tools }) => tools),
+    parameters: {},
+  };
+  return takeSnapshot(await sourceWorkspace(opened.file, options), together, options.signal);
 }
 
 /** What the source now says differently. It reads only the snapshot's own files. */

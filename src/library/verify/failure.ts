@@ -6,7 +6,7 @@ import type { Span } from '../../trace/model';
 import type { Subject } from '../judge';
 import { openTrace, runDirOf, workspaceOf } from '../open';
 import type { OpenedTrace } from '../open';
-import { snapshotSources } from '../source/edits';
+import { snapshotRun, snapshotSources } from '../source/edits';
 import { committedTexts } from './committed';
 import type { VerifyOptions } from './options';
 import { readCase } from './read-case';
@@ -69,7 +69,7 @@ export async function openFailure(
     sources:
       options.sources ??
       saved?.sources ??
-      (await beforeEdits(opened, at, { ...options, workspace })),
+      (await beforeEdits(opened, at, { ...options, workspace, rerunner })),
     deterministic: options.deterministic ?? saved?.deterministic ?? false,
     unedited: isSameExperiment ? saved.unedited : undefined,
     causes: saved?.causes ?? [],
@@ -107,7 +107,9 @@ function spanOf({ trace }: OpenedTrace, id: string | undefined): Span {
 /** With no saved snapshot, the edits are those that are not yet committed, or not yet saved. */
 async function beforeEdits(opened: OpenedTrace, at: Span, options: VerifyOptions) {
   const buffers = await committedTexts(workspaceOf(options), options.signal);
-  return snapshotSources(opened, at.id, { ...options, buffers });
+  return options.rerunner && typeOf(options.rerunner) === 'agent'
+    ? snapshotRun(opened, { ...options, buffers })
+    : snapshotSources(opened, at.id, { ...options, buffers });
 }
 
 export const typeOf = (choice: Failure['rerunner']) =>

@@ -11,6 +11,7 @@ import { announce, currentEdits, planOf } from './plan';
 import { reportOf } from './report';
 import type { Trial } from './report';
 import { runTrial } from './trial';
+import { undoing } from './undo';
 
 export { verificationMarkdown, verificationText } from '../../runs/verification-text';
 export type { VerifyEvent, VerifyOptions, VerifyPlan } from './options';
@@ -66,8 +67,7 @@ function uneditedArm(failure: Failure, { replace = [] }: Change): Trial['unedite
   const isReplay = typeOf(failure.rerunner) === 'replay';
   const prefersSaved = (isCase || !isReplay) && canProveAgainst(saved, deterministic);
   if (prefersSaved || replace.length === 0) return { saved };
-  const undone = replace.map((one) => ({ text: one.with, with: one.text })).reverse();
-  return { change: isReplay ? {} : { replace: undone } };
+  return { change: isReplay ? {} : { replace: undoing(replace) } };
 }
 
 /** A replay speaks only for the edits that it sent, and only for the call that it repeats. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ModelRequest } from '../../trace/conversation';
+import { asText } from '../../trace/json';
 import { groupBy } from '../../trace/lookup';
 import type { ModelCall, Span, Trace } from '../../trace/model';
 import { carryOver, steady } from './volatile';
@@ -14,6 +15,16 @@ export const recordedExitCode = ({ spans }: Trace) =>
   spans
     .map(({ attributes }) => attributes['culprit.exit_code'])
     .find((code) => typeof code === 'number');
+
+/** A warning for a recording whose answer is not where a re-run's will be looked for. */
+export function silenceOf({ spans }: Trace): string[] {
+  const root = spans.find(({ attributes }) => 'culprit.command' in attributes);
+  if (!root || asText(root.output).trim() !== '') return [];
+  return [
+    'The recorded command wrote nothing to standard output, which is all that a judge is given. ' +
+      'Have it print its answer, or add 2>&1 if the failure shows as an error.',
+  ];
+}
 
 /** The recorded call that a request of a re-run stands for. */
 export interface Match {

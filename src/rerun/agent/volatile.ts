@@ -27,6 +27,12 @@ const VOLATILE = new RegExp(
 
 export const steady = (text: string) => text.replace(VOLATILE, '\uFFFC');
 
+export const volatileRanges = (text: string) =>
+  Array.from(text.matchAll(VOLATILE), ({ 0: found, index }) => ({
+    start: index,
+    end: index + found.length,
+  }));
+
 /** Short values, such as a time of day, could stand in a reply for another reason. */
 const SHORTEST_CARRIED = 8;
 

@@ -203,3 +203,14 @@ test('an endpoint that drops the connection is named', async () => {
   expect(response.status).toBe(502);
   expect(await response.text()).toContain(new URL(url).origin);
 });
+
+test('a reply that comes compressed unasked is still recorded', async () => {
+  const reply = { choices: [{ message: { role: 'assistant', content: 'At nine.' } }] };
+  const { url } = await serverOf((_, response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(JSON.stringify(reply))),
+  );
+  const proxy = await proxyTo(url);
+  expect(await (await proxy.post('/chat/completions', { messages })).json()).toEqual(reply);
+  await proxy.close();
+  expect(proxy.exchanges[0].response).toEqual(reply);
+});

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -50,4 +51,39 @@ test.skipIf(process.platform === 'win32')('a key in the command is saved nowhere
   expect(withoutKeys(`MODE=fast1234 run --key ${key}`, { SHELF_KEY: key })).toBe(
     'MODE=fast1234 run --key ${SHELF_KEY}',
   );
+});
+
+test("with no finding, an edit to an earlier call's dated prompt is undone for the control", async () => {
+  const { options, workspace } = await desk();
+  const agent = `const ask = async (content) => {
+  const body = JSON.stringify({ model: 'scripted', messages: [{ role: 'system', content }] });
+  const url = process.env.OPENAI_BASE_URL + '/chat/completions';
+  return (await (await fetch(url, { method: 'POST', body })).json()).choices[0].message.content;
+};
+const ruling = await ask(\`It is \${new Date().toISOString()}. Regulars never pay a fine.\`);
+await ask('Write the ruling in the log book.');
+console.log(ruling);`;
+  const write = (text: string) => fs.writeFileSync(path.join(workspace, 'agent.mjs'), text);
+  write(agent);
+  const identity = ['user.name=t', 'user.email=t@example.com', 'commit.gpgsign=false'];
+  const commit = [...identity.flatMap((setting) => ['-c', setting]), 'commit', '-m', 'start'];
+  for (const args of [['init'], ['add', 'agent.mjs'], commit]) {
+    execFileSync('git', args, { cwd: workspace, stdio: 'ignore' });
+  }
+  const { file } = await record('node agent.mjs', options);
+  write(agent.replace('never pay', 'pay'));
+  const rerunner = { type: 'agent', command: 'node agent.mjs' } as const;
+  expect(await verify(file, { ...options, rerunner, judge, deterministic: true })).toMatchObject({
+    fixed: true,
+    evidence: { unedited_from: 'fresh_runs' },
+  });
+});
+
+test('a command that prints no answer is told that its output is what counts', async () => {
+  const { opened, proof } = await localized('node agent.mjs > answer.txt');
+  const reports = [
+    await localizeTrace(opened, proof),
+    await diagnoseTrace(opened, { ...proof, method: 'ablation' }),
+  ];
+  for (const { warnings } of reports) expect(warnings.join()).toContain('print its answer');
 });
