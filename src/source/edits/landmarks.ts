@@ -20,6 +20,8 @@ export interface Landmarks {
 const LENGTHS = [3, 8, 20, 48];
 const SEAM = 30;
 const NEIGHBOURS = 3;
+/** How many strings away to look for those that follow the same key, as in a list of messages. */
+const SIBLINGS = 60;
 const SHORTEST_SENTENCE = 12;
 
 export const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
@@ -84,11 +86,17 @@ export function landmarksOf(file: SourceFile, template: Template, saved: string)
   };
   const words = wordsIn(template.text);
   const own = file.templates.indexOf(template);
+  const keyBefore = ({ within, start }: Template) =>
+    codeBefore(within?.text ?? file.text, start).slice(-8);
+  const isSibling = (other: Template, index: number) =>
+    Math.abs(index - own) <= SIBLINGS && keyBefore(other) === keyBefore(template);
   const rivals = file.templates.filter(
     (other, index) =>
       other.text !== template.text &&
       other.kind !== 'raw' &&
-      (Math.abs(index - own) <= NEIGHBOURS || similarity(words, other.text, false) >= 0.4),
+      (Math.abs(index - own) <= NEIGHBOURS ||
+        isSibling(other, index) ||
+        similarity(words, other.text, false) >= 0.4),
   );
   return {
     ...sidesOf(file, template),

@@ -38,7 +38,7 @@ export function spliceFor(
 
   const [first, last] = [sentRanges[0], sentRanges.at(-1)];
   const place = first && last ? around(filled, hunk, first, last) : between(filled, edited, hunk);
-  if (!place) return undefined;
+  if (!place || 'problem' in place) return place;
   const now = edited.tokens;
   const from = place.joinsLeft ? now[hunk.now.start - 1]?.end : now[hunk.now.start]?.start;
   const to = place.joinsRight ? now[hunk.now.end]?.start : now[hunk.now.end - 1]?.end;
@@ -67,26 +67,38 @@ function around({ sent, alignment }: Filled, { old }: Hunk, first: Range, last: 
   return { start, end: joinsRight && right ? right.start : last.end, joinsLeft, joinsRight };
 }
 
-/** Added text goes with a neighbour that was sent. A new list item needs the whole list sent. */
-function between(filled: Filled, edited: Edited, { old, now }: Hunk): Place | undefined {
+const UNPLACED = { problem: 'only the agent can tell whether, and where, the added text is sent' };
+const PARAGRAPH_BREAK = /\n[ \t]*\r?\n/;
+
+/**
+ * Added text goes with a neighbour that was sent. A new list item needs the whole list sent, and so
+ * does a new paragraph, since a retriever may have cut the document there.
+ */
+function between(filled: Filled, edited: Edited, { old, now }: Hunk) {
   const { sent, tokens, alignment } = filled;
-  const [left, right] = [alignment[old.start - 1], alignment[old.end]];
+  const [before, after] = [old.start - 1, old.end];
+  const [left, right] = [alignment[before], alignment[after]];
   if (left && right && touch(sent, left, right)) {
     return { start: left.end, end: right.start, joinsLeft: true, joinsRight: true };
   }
   const wasSentWhole = tokens.every(({ kind }, index) => kind !== 'word' || alignment[index]);
-  const staysInItem = (index: number) =>
-    wasSentWhole ||
-    !edited.template
-      .slice(edited.tokens[index - 1]?.end, edited.tokens[index]?.start)
-      .includes(ITEM_BREAK);
-  if (left && staysInItem(now.start)) {
+  const gapAt = (index: number) =>
+    edited.template.slice(edited.tokens[index - 1]?.end, edited.tokens[index]?.start);
+  const isUnsentText = (index: number) =>
+    !alignment[index] && ['word', 'mark'].includes(tokens[index]?.kind ?? '');
+  const isCut = !wasSentWhole && (isUnsentText(before) || isUnsentText(after));
+  const startsParagraph = (index: number) => isCut && PARAGRAPH_BREAK.test(gapAt(index));
+  const isJoined = (index: number) =>
+    wasSentWhole || !(gapAt(index).includes(ITEM_BREAK) || startsParagraph(index));
+  if (left && isJoined(now.start)) {
     return { start: left.end, end: left.end, joinsLeft: true, joinsRight: false };
   }
-  if (right && staysInItem(now.end)) {
+  if (right && isJoined(now.end)) {
     return { start: right.start, end: right.start, joinsLeft: false, joinsRight: true };
   }
-  return undefined;
+  const bordersSent = (left ?? right) && startsParagraph(now.start) && startsParagraph(now.end);
+  const amongBranches = [before, after].every((at) => (tokens[at]?.kind ?? 'branch') === 'branch');
+  return bordersSent || amongBranches ? UNPLACED : undefined;
 }
 
 export function applySplices(text: string, splices: Splice[]): string {

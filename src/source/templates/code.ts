@@ -24,8 +24,7 @@ export function readCode(source: string, language: Language): Template[] {
     const joint = last && jointWith(last, literal, level);
     const previous = templates.at(-1);
     const isConditional = /^ +if\b/.test(source.slice(literal.end, literal.end + 8));
-    const continues =
-      previous && !isConditional && joins.appends(source.slice(previous.end, literal.start));
+    const continues = previous && !isConditional && joins.appends(source, previous, literal.start);
     if (last && joint !== undefined) return extend(last, joint, literal);
     if (previous && continues) {
       level.last = previous;

@@ -1,3 +1,4 @@
+import type { Range } from '../../trace/sentences';
 import type { Language } from './languages';
 import { holeText, ITEM_BREAK } from './template';
 
@@ -6,7 +7,9 @@ const REACH = 400;
 const COMMENT = /(?:^|\s)(?:#|\/\/).*|\/\*[^]*?\*\/|\\\r?\n/g;
 const OPERAND = String.raw`[\w$.]*(?:[([](?:[^()[\]]|[([][^()[\]]*[)\]])*[)\]][\w$.]*)*`;
 /** A next statement that adds to the same text. */
-const APPENDED = /^\)?;?\s*[\w$.]+\s*(?:\+=\s*\(?|\.(?:append|push)\()$/;
+const APPENDED = /^\)?;?\s*([\w$.]+)\s*(?:\+=\s*\(?|\.(?:append|push)\()$/;
+/** The variable that a statement sets or adds to. */
+const TARGET = /(?<![\w$.])([\w$.]+)(?:(?:: *[\w[\]]+)? *[+:]?=(?![=>])|\.(?:append|push)\()/g;
 
 /** Reads the code around strings for how a program puts them together. */
 export function joinsOf({ plus }: Language) {
@@ -28,7 +31,14 @@ export function joinsOf({ plus }: Language) {
       const operands = spliced.exec(code)?.[1];
       return operands === undefined ? undefined : holeText(operands.replace(lastPlus, ''));
     },
-    appends: (gap: string) => gap.length <= REACH && APPENDED.test(gap.trim()),
+    /** Whether the string at `index` is added to the variable that was given `previous`. */
+    appends(source: string, previous: Range, index: number): boolean {
+      if (index - previous.end > REACH) return false;
+      const name = APPENDED.exec(source.slice(previous.end, index).trim())?.[1];
+      if (name === undefined) return false;
+      const lead = source.slice(Math.max(0, previous.start - REACH), previous.start);
+      return [...lead.matchAll(TARGET)].at(-1)?.[1] === name;
+    },
     holeBefore(source: string, index: number): string {
       const code = source.slice(Math.max(0, index - REACH), index);
       if (!endsInPlus.test(code.slice(-40))) return '';

@@ -22,6 +22,7 @@ async function afterEdit(files: Record<string, string>, sent: Sent, from: string
 const sent = { system: [`${WAIVE} ${BRIEF}`] };
 const jinja = `{% if regular %}${WAIVE}{% else %}Ask for the card.{% endif %} ${BRIEF}`;
 const python = `if regular:\n  s = "${WAIVE}"\nelse:\n  s += "Ask for the card."\ns += " ${BRIEF}"\n`;
+const page = `# Fines\n\n${WAIVE} ${BRIEF}\n\nDogs wait outside.\n`;
 const ternary = `const s = \`\${regular ? '${WAIVE}' : 'Ask for the card first.'} ${BRIEF}\`;`;
 
 test.each([
@@ -30,12 +31,12 @@ test.each([
   ['a.py', python, 'card."\n', `card."\n  s += "${CHARGE}"\n`],
   ['a.py', python, 'short."\n', `short."\ns += "${CHARGE}" if late else ""\n`],
   ['a.js', ternary, 'Ask for the card first.', CHARGE],
-])(
-  '%#: text added to a branch of %s that did not run is not sent',
-  async (file, text, from, to) => {
-    expect((await afterEdit({ [file]: text }, sent, from, to)).edits).toEqual([]);
-  },
-);
+  ['a.py', python, 'short."\n', `short."\nlog += "${CHARGE}"\n`],
+  ['a.md', page, 'Dogs', `${CHARGE} Dogs`],
+  ['a.md', page, 'Fines', `Fines. ${CHARGE}`],
+])('%#: text added to a part of %s that was not used is not sent', async (file, text, from, to) => {
+  expect((await afterEdit({ [file]: text }, sent, from, to)).edits).toEqual([]);
+});
 
 test.each([
   ['a.js', ternary, CHARGE, `${CHARGE} ${BRIEF}`],
@@ -45,6 +46,17 @@ test.each([
   const { prompt, problems } = await afterEdit({ [file]: text }, sent, WAIVE, to);
   expect([prompt.trim(), problems]).toEqual([expected, []]);
 });
+
+test.each([
+  ['a.md', page, 'Dogs', `${CHARGE}\n\nDogs`],
+  ['a.j2', `${WAIVE} {% if brief %}${BRIEF}{% endif %}`, '{% endif %}', `{% endif %} ${CHARGE}`],
+])(
+  'text added to %s where it may or may not be sent is a problem',
+  async (file, text, from, to) => {
+    const { problems } = await afterEdit({ [file]: text }, sent, from, to);
+    expect(problems).toEqual([expect.stringContaining('only the agent can tell')]);
+  },
+);
 
 test("a description that is written anew is not taken for the next tool's", async () => {
   const tools = [
@@ -79,4 +91,14 @@ test('a change to the code around a prompt is noticed, and one to a comment is n
     (await afterEdit(files, sent, from, to)).alsoChanged;
   expect(await changed('ask(s)', 'ask(s + more)')).toEqual(['a.py']);
   expect(await changed('"Waive', '# "Waive')).toBeUndefined();
+});
+
+test('a deleted message is not taken for the one beside it', async () => {
+  const system = [WAIVE, BRIEF];
+  const lines = system.map((content) => `  {"role": "system", "content": "${content}"},\n`);
+  const files = { 'a.py': `messages = [\n${lines.join('')}  {"role": "user", "content": q},\n]` };
+  for (const [index, line] of lines.entries()) {
+    const { edits } = await afterEdit(files, { system }, line, '');
+    expect(edits).toMatchObject([{ before: system[index], after: '' }]);
+  }
 });
