@@ -22,6 +22,7 @@ const SEAM = 30;
 const NEIGHBOURS = 3;
 /** How many strings away to look for those that follow the same key, as in a list of messages. */
 const SIBLINGS = 60;
+const COMMENT_LINES = /(?:^[ \t]*(?:#|\/\/).*\r?\n?)+/gm;
 const SHORTEST_SENTENCE = 12;
 
 export const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
@@ -130,8 +131,13 @@ export function findAgain(
   return candidates.sort((a, b) => b.score - a.score)[0]?.template;
 }
 
-/** The offset at which the template's lines were deleted, if that is what happened. */
+/** The offset at which the template's lines were deleted or commented out, if they were. */
 export function findSeam({ text }: SourceFile, { seam }: Landmarks): number | undefined {
   const lineStarts = Array.from(text.matchAll(/^|$(?![^])/gm), ({ index }) => index);
-  return lineStarts.find((start) => seamOf(text, { start, end: start }) === seam);
+  const deleted = lineStarts.map((start) => ({ start, end: start }));
+  const commented = Array.from(text.matchAll(COMMENT_LINES), ({ 0: lines, index }) => ({
+    start: index,
+    end: index + lines.length,
+  }));
+  return [...deleted, ...commented].find((range) => seamOf(text, range) === seam)?.start;
 }

@@ -18,7 +18,7 @@ export interface Use {
   /** In the template's text. */
   written: Range;
   sentence: number;
-  /** The files of other templates with the very same text, which are as likely to have written it. */
+  /** The files of other templates with the same text, which are as likely to have written it. */
   copies: string[];
 }
 

@@ -98,7 +98,9 @@ test('a deleted message is not taken for the one beside it', async () => {
   const lines = system.map((content) => `  {"role": "system", "content": "${content}"},\n`);
   const files = { 'a.py': `messages = [\n${lines.join('')}  {"role": "user", "content": q},\n]` };
   for (const [index, line] of lines.entries()) {
-    const { edits } = await afterEdit(files, { system }, line, '');
-    expect(edits).toMatchObject([{ before: system[index], after: '' }]);
+    for (const rest of ['', `#${line}`]) {
+      const { edits } = await afterEdit(files, { system }, line, rest);
+      expect(edits).toMatchObject([{ before: system[index], after: '' }]);
+    }
   }
 });
