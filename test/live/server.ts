@@ -9,7 +9,7 @@ import { pythonWith } from '../support/python';
 
 const CACHE = path.resolve(import.meta.dirname, '../../.cache/live');
 const LLAMA_CPP = 'llama.cpp=9222=cpu*';
-const REPOSITORY = 'HuggingFaceTB/SmolLM2-360M-Instruct';
+const REPOSITORY = `HuggingFaceTB/SmolLM2-${process.env.CULPRIT_LIVE_SIZE ?? '360M'}-Instruct`;
 /** One thread of a busy machine writes about a token a second. */
 const TIMEOUT_SECONDS = 1500;
 export const CONTEXT_TOKENS = 8192;
