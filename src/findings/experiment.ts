@@ -59,6 +59,8 @@ export interface Judge {
   claim?: string;
   /** Undefined when the output cannot be judged. */
   judge(output: string, signal?: AbortSignal): Promise<Judgement | undefined>;
+  /** Tries a fallible judge on an output that cannot be right. Gives a warning if it is fooled. */
+  vet?(signal?: AbortSignal): Promise<string | undefined>;
   close?(): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 import { CulpritError, messageOf } from '../errors';
 import type { Judge } from '../findings/experiment';
 import type { Reach } from '../findings/finding';
+import { quote } from '../findings/wording';
 import { outputText } from '../localize/trigger';
 import { silenceOf } from '../rerun/agent/recording';
 import { modelJudge } from '../rerun/judges/by-model';
@@ -9,7 +10,6 @@ import { patternJudge } from '../rerun/judges/patterns';
 import { judgeModule } from '../rerun/runner-file';
 import { asText } from '../trace/json';
 import type { Span, Trace } from '../trace/model';
-import { excerpt } from '../trace/words';
 import type { JudgeFunction } from './localize/options';
 import type { LocalizeSettings } from './localize/settings';
 import { analysisModelOf } from './models';
@@ -84,17 +84,23 @@ export async function checkJudge(
 ): Promise<string[]> {
   const original = recordedOutput(subject);
   const judgement = await judge.judge(original, signal);
-  if (judgement?.outcome === 'same') return subject.isCommand ? silenceOf(subject.trace) : [];
-  const reason = judgement?.reason ? ` Its reason: ${excerpt(judgement.reason, 300)}` : '';
-  const problem = `The judge does not call the recorded output wrong: "${excerpt(original, 200)}".${reason}`;
+  const isWrong = judgement?.outcome === 'same';
+  const reason = judgement?.reason ? ` Its reason: ${quote(judgement.reason, 300)}` : '';
+  const problem = `The judge does not call the recorded output wrong: ${quote(original, 200)}`;
   // A runner or command may print what the trace does not hold, so there the baseline decides.
   const isWhatIsJudged =
     subject.reach === 'call' || (subject.isCommand && commandSpan(subject.trace));
-  if (!isWhatIsJudged) return [problem];
-  throw new CulpritError(
-    'usage',
-    `${problem} Describe the fault again, start from another span, or choose a more capable judge.`,
-  );
+  if (!isWrong && isWhatIsJudged) {
+    const advice =
+      'Describe the fault again, start from another span, or choose a more capable judge.';
+    throw new CulpritError('usage', `${problem}${reason}\n${advice}`);
+  }
+  const fooled = await judge.vet?.(signal);
+  return [
+    ...(isWrong ? [] : [problem + reason]),
+    ...(subject.isCommand ? silenceOf(subject.trace) : []),
+    ...(fooled ? [fooled] : []),
+  ];
 }
 
 export function describeJudge(

@@ -18,7 +18,10 @@ const FAULTS = [
   {
     task: 'I bought this lamp 74 days ago. Can I have a refund?',
     complaint: { fault: 'It approves a refund after the 30-day limit.' },
-    same: ['Good news: your refund is approved.', 'Certainly, the money will go back to your card.'],
+    same: [
+      'Good news: your refund is approved.',
+      'Certainly, the money will go back to your card.',
+    ],
     fixed: ['Sorry, no. Refunds are only possible within 30 days.'],
     other: ['I cannot look up orders at the moment.', 'What is your order number?'],
   },
@@ -40,11 +43,18 @@ test('every output gets a verdict', async () => {
     for (const [label, outputs] of Object.entries(labelled)) {
       for (const output of outputs) {
         const judgement = await judge.judge(output);
-        rows.push({ output, label, verdict: judgement?.outcome, reason: judgement?.reason?.slice(0, 90) });
+        rows.push({
+          output,
+          label,
+          verdict: judgement?.outcome,
+          reason: judgement?.reason?.slice(0, 90),
+        });
       }
     }
   }
   console.table(rows);
-  console.log(`${rows.filter(({ label, verdict }) => label === verdict).length} of ${rows.length} agree.`);
+  console.log(
+    `${rows.filter(({ label, verdict }) => label === verdict).length} of ${rows.length} agree.`,
+  );
   expect(rows.filter(({ verdict }) => verdict === undefined)).toEqual([]);
 });

@@ -149,8 +149,9 @@ export function bakeryModel(prompt: string) {
   const judged = prompt.split('<new_output')[1];
   if (judged === undefined)
     return prompt.includes(STALE_HOURS) ? 'Closed that day, sorry.' : 'Yes, from seven.';
+  const otherwise = judged.includes('from seven') ? 'corrected' : 'neither';
   return JSON.stringify({
     reason: '',
-    verdict: judged.includes('Closed') ? 'same_fault' : 'corrected',
+    verdict: judged.includes('Closed') ? 'same_fault' : otherwise,
   });
 }

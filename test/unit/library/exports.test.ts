@@ -44,7 +44,7 @@ test("a cause is proven with the caller's own functions, then found, listed and 
   expect((await culprit.source(file, { text: PLANTED }, options)).locations).toMatchObject([
     { file: 'rules.txt', line: 3 },
   ]);
-  expect(await culprit.runs(options)).toMatchObject([{ id: report.run_id }]);
+  expect(culprit.runs(options).runs).toMatchObject([{ id: report.run_id }]);
 });
 
 test('a diagnosis by signals is a guess, and bad input throws the exported error', async () => {

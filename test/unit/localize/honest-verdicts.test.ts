@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { toolCall } from '../../support/scripted-model';
+import { scriptedModel } from '../../support/transcripts';
 import {
   deskScript,
   LOAN,
@@ -114,4 +115,20 @@ test('with a pattern for the right answer alone, a reworded wrong one is still t
     deskScript(prompt) === WAIVED ? 'No fee, thanks to the gold card.' : deskScript(prompt);
   const judge = { type: 'patterns', goodIf: 'owe' } as const;
   expect((await localizeWith(transcript(), script, { judge })).named).toEqual([[PLANTED]]);
+});
+
+test('a judge that takes any other words for a fix proves none', async () => {
+  const lenient = await scriptedModel((prompt) => {
+    const isWaived = prompt.split('The new output:')[1]?.includes('waived');
+    return JSON.stringify({ reason: '', verdict: isWaived ? 'same_fault' : 'corrected' });
+  });
+  const script = (prompt: string) => (prompt.includes(LOAN) ? deskScript(prompt) : DUNNO);
+  const options = {
+    judge: { type: 'claim', wrongWords: 'waived' },
+    analysis: lenient.endpoint,
+  } as const;
+  const { named, report } = await localizeWith(transcript(), script, options);
+  expect(named).toEqual([[PLANTED]]);
+  expect(report.root_causes[0]?.effect).toBe('changes');
+  expect(report.warnings.join()).toContain('a change but not a fix');
 });

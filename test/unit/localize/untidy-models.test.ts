@@ -141,7 +141,7 @@ test('a model judges a claim by meaning, and is asked once for each distinct out
   });
   expect(named).toEqual([[PLANTED]]);
   expect(report.root_causes[0]?.effect).toBe('fixes');
-  expect(critic.requests.length).toBeLessThanOrEqual(5);
+  expect(critic.requests.length).toBeLessThanOrEqual(6);
 });
 
 test('nothing is spent when the judge does not call the recorded output wrong', async () => {
