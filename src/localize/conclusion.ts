@@ -45,6 +45,12 @@ export function summarize(
   }
 }
 
+/** Removing a wrong fact leaves no right one, so only supplying that can show a fix. */
+const mayBeStale = ({ source_of_claim, effect, pieces }: Draft['root_causes'][number]) =>
+  source_of_claim ||
+  (effect === 'changes' &&
+    pieces.some(({ kind }) => kind === 'document' || kind === 'tool_result'));
+
 export function nextSteps(report: Draft, circumstances: Circumstances): NextStep[] {
   const { conclusion, root_causes, suspects } = report;
   const { budgetThatWouldDecide: budget, undecidedStep, unsent, isRestoration } = circumstances;
@@ -59,7 +65,7 @@ export function nextSteps(report: Draft, circumstances: Circumstances): NextStep
       text: `Go on from here, with a budget of ${budget} re-runs.`,
     });
   }
-  const stale = root_causes.find((cause) => cause.source_of_claim)?.pieces[0];
+  const stale = root_causes.find(mayBeStale)?.pieces[0];
   if (stale) {
     steps.push({
       action: 'replace',
@@ -78,7 +84,11 @@ export function nextSteps(report: Draft, circumstances: Circumstances): NextStep
       text: `Try the ${plural(unsent, 'item')} that the run had but did not send.`,
     });
   }
-  if (foundNothing) steps.push({ action: 'insert', text: 'Try an added sentence.' });
+  if (foundNothing)
+    steps.push({
+      action: 'insert',
+      text: 'Write the instruction or fact that it lacks, and re-run.',
+    });
   if (foundNothing || conclusion === 'not_provable' || conclusion === 'not_reproduced') {
     steps.push({
       action: 'diagnose',

@@ -55,7 +55,7 @@ function asPiece({ id, text, role, spanId }: UnsentContext, trigger: Span): Piec
     kind,
     text,
     spanId: spanId ?? trigger.id,
-    label: `Missing: ${id}`,
+    label: `Unsent: ${id}`,
     sourceId: id,
     ...place,
   };

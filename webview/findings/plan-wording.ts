@@ -9,7 +9,7 @@ interface Planned {
 
 /** It claims that nothing was sent only while that is true. */
 export function headingOf({ proof, plan, hasFailed }: Planned): string {
-  if (plan.pieces === 0) return 'Nothing can be proven this way';
+  if (plan.obstacle) return 'Nothing can be proven this way';
   if (proof.resume) return 'Nothing is paid for twice';
   return hasFailed ? 'The last try failed' : 'Nothing has been sent yet';
 }

@@ -10,7 +10,7 @@ type Planned = Extract<Stage, { name: 'plan' }>;
 
 export function PlanReview(stage: Planned) {
   const { plan, proof, back } = stage;
-  const canStart = plan.pieces > 0;
+  const canStart = plan.obstacle === undefined;
   return (
     <div className="stack form">
       <h3>{headingOf(stage)}</h3>

@@ -40,6 +40,8 @@ export interface ProofPlan {
   expectedReruns: number;
   tokensPerRerun: number;
   approximations: string[];
+  /** Why no re-run can prove anything, in which case none is made. */
+  obstacle?: string;
 }
 
 export type LocalizeEvent =

@@ -33,5 +33,6 @@ export function planOf(setup: Setup, options: CommonOptions): ProofPlan {
       ? tokensOf(trigger.span)
       : trace.tokens || trace.spans.reduce((total, span) => total + tokensOf(span), 0),
     approximations: obstacle ? [obstacle] : approximations,
+    obstacle,
   };
 }

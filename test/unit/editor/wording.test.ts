@@ -22,7 +22,7 @@ test.each([
   [{}, 'Nothing has been sent yet'],
   [{ hasFailed: true }, 'The last try failed'],
   [{ hasFailed: true, proof: { ...proof, resume: true } }, 'Nothing is paid for twice'],
-  [{ plan: { ...plan, pieces: 0 } }, 'Nothing can be proven this way'],
+  [{ plan: { ...plan, obstacle: 'It cannot be replayed.' } }, 'Nothing can be proven this way'],
 ])('a plan is headed by what is true of it: %#', (changes, heading) => {
   expect(headingOf({ proof, plan, ...changes })).toBe(heading);
 });

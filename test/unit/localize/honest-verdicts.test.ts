@@ -39,6 +39,15 @@ test.each([
   expect(report.root_causes[0]).toMatchObject({ effect: 'changes', source_of_claim: true });
 });
 
+test('a tool result whose removal only changes the answer is offered for replacing', async () => {
+  const script = (prompt: string) => (prompt.includes(LOAN) ? WAIVED : 'Please ask at the desk.');
+  const judge = { type: 'patterns', badIf: 'waived' } as const;
+  const { report } = await localizeWith(transcript(), script, { judge });
+  expect(report.root_causes[0]).toMatchObject({ effect: 'changes' });
+  expect(report.root_causes[0].source_of_claim).toBeFalsy();
+  expect(report.next_steps.map(({ action }) => action)).toContain('replace');
+});
+
 test('a piece that the task needs is pointed out, and is not called a cause', async () => {
   const { named, report } = await localizeWith(transcript(), (prompt) =>
     prompt.includes(LOAN) ? WAIVED : DUNNO,
