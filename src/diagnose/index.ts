@@ -86,7 +86,7 @@ export async function diagnose(
       await ablate(diagnosed, ablation, likeliest, findings.ablation, session);
       return { summary: ablationSummary(findings.ablation) };
     });
-    const doubts = findings.ablation ? doubtsAbout(diagnosed, ablation, findings.ablation) : [];
+    const doubts = findings.ablation ? doubtsAbout(diagnosed, findings.ablation) : [];
     for (const doubt of doubts) session.warnings.add(doubt);
   }
   if (failures[0] && failures.length === methods.length) {

@@ -71,6 +71,8 @@ function standingAfter(test?: AblationTest): Pick<Culprit, 'mode' | 'direction' 
   switch (test?.result) {
     case 'harmful':
       return { mode: 'causal', direction: 'harmful', verdict: 'proven' };
+    case 'unrepeated':
+      return { mode: 'causal', direction: 'harmful', verdict: 'unrepeated' };
     case 'load_bearing':
       return { mode: 'causal', direction: 'load_bearing', verdict: 'load_bearing' };
     case 'no_effect':

@@ -32,7 +32,7 @@ export function reportOn(diagnosed: Case, findings: Findings, session: Session):
   const culprits = mergeOpinions(trace, inMethodOrder(opinions), tests);
   const methods = inMethodOrder(findings.methods);
   const cancelled = session.signal?.aborted ?? false;
-  const decided = ['harmful', 'load_bearing', 'no_effect'];
+  const decided = ['harmful', 'unrepeated', 'load_bearing', 'no_effect'];
   const lost = tests.filter(({ result }) => result === 'failed');
   return {
     summary: `${cancelled ? 'Cancelled before the end. ' : ''}${headline(culprits, methods)}`,
@@ -70,6 +70,10 @@ function headline(culprits: Culprit[], methods: Diagnosis['methods']): string {
     const more = proven.length > 3 ? ` and ${proven.length - 3} more` : '';
     const names = proven.slice(0, 3).map(nameOf).join(', ');
     return `Proven by re-running: replacing the output of ${names}${more} raises the score.`;
+  }
+  const unrepeated = culprits.find(({ verdict }) => verdict === 'unrepeated');
+  if (unrepeated) {
+    return `Replacing the output of ${nameOf(unrepeated)} raised the score in one run, which is not yet proof.`;
   }
   const [guess, ...others] = culprits.filter(({ opinions }) =>
     opinions.some(({ method }) => method !== 'ablation'),

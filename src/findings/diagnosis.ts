@@ -18,8 +18,10 @@ export type Placeholder = (typeof PLACEHOLDERS)[number];
 export const DIRECTIONS = ['harmful', 'load_bearing'] as const;
 export type Direction = (typeof DIRECTIONS)[number];
 
+/** `unrepeated` is a rise in one run that a budget kept from being checked, so it may be noise. */
 export const ABLATION_RESULTS = [
   ...DIRECTIONS,
+  'unrepeated',
   'no_effect',
   'undecided',
   'not_applied',
@@ -28,7 +30,13 @@ export const ABLATION_RESULTS = [
 export type AblationResult = (typeof ABLATION_RESULTS)[number];
 
 /** What re-runs showed of a culprit. Only `proven` may be called a fault. */
-export const STANDINGS = ['proven', 'load_bearing', 'not_confirmed', 'untested'] as const;
+export const STANDINGS = [
+  'proven',
+  'unrepeated',
+  'load_bearing',
+  'not_confirmed',
+  'untested',
+] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 export type ScoreRange = readonly [lowest: number, highest: number];

@@ -18,6 +18,7 @@ export interface Section {
 
 const STANDING_LABELS: Record<Standing, string> = {
   proven: 'PROVEN HARMFUL',
+  unrepeated: 'raised the score once, not proven',
   load_bearing: 'load-bearing, not a proven fault',
   not_confirmed: 'a guess, not confirmed by re-runs',
   untested: 'a guess, untested',
@@ -25,6 +26,7 @@ const STANDING_LABELS: Record<Standing, string> = {
 
 const RESULT_LABELS: Record<AblationResult, string> = {
   harmful: 'harmful',
+  unrepeated: 'raised the score once',
   load_bearing: 'load-bearing',
   no_effect: 'no effect seen',
   undecided: 'undecided',

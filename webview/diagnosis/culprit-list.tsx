@@ -11,6 +11,12 @@ import { isOnlyNeeded, VERDICTS } from './standing';
 const SHOWN_AT_FIRST = 5;
 const MAX_QUOTE = 200;
 
+/** Where a bare "causal" would read as a proven fault. */
+const QUALIFIED_MODES: Partial<Record<Culprit['verdict'], string>> = {
+  unrepeated: 'one run, not proof',
+  load_bearing: 'need is causal, blame is a guess',
+};
+
 /** `firstRank` is unset for spans that nothing blames. */
 export function CulpritList({ culprits, firstRank }: { culprits: Culprit[]; firstRank?: number }) {
   const [showsAll, setShowsAll] = useState(false);
@@ -47,11 +53,7 @@ function Row({ culprit, rank, isOpen }: { culprit: Culprit; rank?: number; isOpe
   // Severity and a kind of fix would speak of a fault, and only the blame is a guess.
   const facts = isOnlyNeeded(culprit)
     ? ['causal', 'the run needs it']
-    : [
-        verdict === 'load_bearing' ? 'need is causal, blame is a guess' : mode,
-        severity,
-        `fix: ${fix_type.replace('_', ' ')}`,
-      ];
+    : [QUALIFIED_MODES[verdict] ?? mode, severity, `fix: ${fix_type.replace('_', ' ')}`];
   // Closed guesses of one name would otherwise all read the same.
   const line =
     verdict === 'untested' && !isOpen ? [facts.at(-1), culprit.opinions[0]?.reasoning] : facts;

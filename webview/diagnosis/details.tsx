@@ -11,6 +11,7 @@ const MOST_LINKS = 12;
 
 const RESULTS: Record<AblationTest['result'], string> = {
   harmful: 'harmful',
+  unrepeated: 'raised the score once',
   load_bearing: 'load-bearing',
   no_effect: 'no effect seen',
   undecided: 'undecided',
@@ -117,6 +118,7 @@ export function TestTable({ tests }: { tests: AblationTest[] }) {
 export function Ablation({ diagnosis: { ablation, cancelled } }: { diagnosis: Diagnosis }) {
   if (!ablation) return null;
   const { tests, untested } = ablation;
+  const hasUnrepeated = tests.some(({ result }) => result === 'unrepeated');
   const title = joined([
     `Ablation: ${counted(tests.length, 'span')} tested`,
     untested.length > 0 && `${untested.length} untested`,
@@ -126,9 +128,9 @@ export function Ablation({ diagnosis: { ablation, cancelled } }: { diagnosis: Di
       <TestTable tests={tests} />
       {untested.length > 0 && <h4>Untested</h4>}
       {untested.length > 0 && <SpanLinks ids={untested} />}
-      {untested.length > 0 && !cancelled && (
+      {(untested.length > 0 || hasUnrepeated) && !cancelled && (
         <Link onClick={() => attempt(() => resumeDiagnosis({ ablationBudget: undefined }))}>
-          Test the rest
+          {untested.length > 0 ? 'Test the rest' : 'Repeat the runs'}
         </Link>
       )}
     </Disclosure>

@@ -6,6 +6,7 @@ const LEADING_GUESSES = 3;
 
 export const VERDICTS: Record<Culprit['verdict'], { standing: Standing; label: string }> = {
   proven: { standing: 'proven', label: 'Proven harmful' },
+  unrepeated: { standing: 'guess', label: 'Rose once' },
   load_bearing: { standing: 'needed', label: 'Load-bearing' },
   not_confirmed: { standing: 'cleared', label: 'Not confirmed' },
   untested: { standing: 'guess', label: 'Guess' },

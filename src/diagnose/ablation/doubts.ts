@@ -3,21 +3,19 @@ import { replyText } from '../../trace/conversation';
 import { asText } from '../../trace/json';
 import { requireSpan } from '../../trace/lookup';
 import type { Case } from '../briefing';
-import type { AblationSettings } from './settings';
 
 const UNREPEATED =
-  'Under a budget each span is run once, so this proof holds only if the runner always comes out ' +
-  'the same. If it calls a live model, leave out the budget to have each effect repeated.';
+  'Under a budget each span is run once, and one rise may be noise. To prove it, go on without the ' +
+  'budget, or declare the runner deterministic if it always comes out the same.';
 
 /** Warnings about rises of the score that show less than they seem to. */
 export function doubtsAbout(
   { trace, output }: Case,
-  { deterministic, budget }: AblationSettings,
   { tests, placeholder }: AblationReport,
 ): string[] {
-  const harmful = tests.filter(({ result }) => result === 'harmful');
-  const isUnrepeated = harmful.length > 0 && deterministic === 'expected' && budget !== undefined;
-  const answer = harmful.findLast(({ node_id }) => {
+  const rises = tests.filter(({ result }) => result === 'harmful' || result === 'unrepeated');
+  const isUnrepeated = rises.some(({ result }) => result === 'unrepeated');
+  const answer = rises.findLast(({ node_id }) => {
     const span = requireSpan(trace, node_id);
     return (
       output !== '' && (replyText(span.call?.reply) || asText(span.output)).trimEnd() === output

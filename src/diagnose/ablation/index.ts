@@ -70,6 +70,9 @@ export async function ablate(
         baseline.varies = !(await repeats(span, test, REPEATS[result], trials));
       }
     }
+    if (result === 'harmful' && ablation.deterministic !== 'declared' && !mayRepeat(ablation)) {
+      test.result = 'unrepeated';
+    }
     // Once runs are seen to vary, no single run stands, not even an earlier one.
     if (baseline.varies) for (const effect of effects) withdraw(effect, UNCONFIRMED);
     report.untested.splice(report.untested.indexOf(span.id), 1);

@@ -5,7 +5,7 @@ import { mean, shown, tidy } from '../numbers';
 
 export function ablationOpinions(report: AblationReport, [lowest, highest]: ScoreRange): Opinion[] {
   return report.tests
-    .filter(({ result }) => result === 'harmful' || result === 'load_bearing')
+    .filter(({ result }) => ['harmful', 'unrepeated', 'load_bearing'].includes(result))
     .map((test) => {
       const change = Math.abs(mean(test.ablated) - mean(test.unchanged));
       const confidence = tidy(change / (highest - lowest));
@@ -32,6 +32,7 @@ function explain(test: AblationTest, { placeholder, repeated }: AblationReport):
     const meaning = 'The run needs it, which does not show a fault.';
     return `${action}, the score fell ${scores}${runs}. ${meaning}`;
   }
+  if (test.result === 'unrepeated') return `${action}, the score rose ${scores}, in one run.`;
   const meaning = isIdeal ? 'The fault is here or in what led here.' : 'Its output harms the run.';
   return `${action}, the score rose ${scores}${runs}. ${meaning}`;
 }
@@ -40,6 +41,7 @@ export function ablationSummary({ tests, untested }: AblationReport): string {
   const count = (...results: string[]) => tests.filter((t) => results.includes(t.result)).length;
   const counts: [number, string][] = [
     [count('harmful'), 'harmful'],
+    [count('unrepeated'), 'with an unrepeated rise'],
     [count('load_bearing'), 'load-bearing'],
     [count('no_effect'), 'with no effect'],
     [count('undecided'), 'undecided'],

@@ -30,6 +30,18 @@ test("a budget goes to the critic's suspects, and resuming repeats nothing", asy
   expect(second).toMatchObject({ run_id: first.run_id, llm_tokens: first.llm_tokens, reruns: 5 });
 });
 
+test('one run under a budget proves nothing until it is repeated or declared deterministic', async () => {
+  const { diagnose } = await project();
+  const verdictOfTimes = ({ culprits }) => culprits.find((c) => c.node_id === 'times').verdict;
+  const once = await diagnose({ ...ablation, ablationBudget: 4 });
+  expect(verdictOfTimes(once)).toBe('unrepeated');
+  expect(blamed(once)).toContain('times harmful 0.6');
+  expect(once.summary).toContain('not yet proof');
+  expect(verdictOfTimes(await diagnose({ ...ablation, resume: true }))).toBe('proven');
+  const declared = await diagnose({ ...ablation, ablationBudget: 4, deterministic: true });
+  expect(verdictOfTimes(declared)).toBe('proven');
+});
+
 test('Cancel keeps what is known, and the finished run becomes the prior', async () => {
   const { diagnose, opened, common } = await project();
   const cancel = new AbortController();
@@ -124,12 +136,9 @@ test.each([
   ['run once', { ablationBudget: 4 }],
   ['wherever the fault lies', { ablationPlaceholder: 'ideal', judge: 'o.includes("19:10")' }],
   ['fails an empty answer', { judge: '!o.includes("22:40")' }],
-])(
-  'a proof that rests on less than it seems to says "%s"',
-  async (words, { judge, ...options }) => {
-    const { diagnose } = await project({ 'j.mjs': `export const judge = (o) => ${judge};` });
-    const judged = judge && { judge: { type: 'module', file: 'j.mjs' }, score: 0 };
-    const { warnings } = await diagnose({ ...ablation, ...options, ...judged });
-    expect(warnings).toEqual([expect.stringContaining(words)]);
-  },
-);
+])('a rise that rests on less than it seems to says "%s"', async (words, { judge, ...options }) => {
+  const { diagnose } = await project({ 'j.mjs': `export const judge = (o) => ${judge};` });
+  const judged = judge && { judge: { type: 'module', file: 'j.mjs' }, score: 0 };
+  const { warnings } = await diagnose({ ...ablation, ...options, ...judged });
+  expect(warnings).toEqual([expect.stringContaining(words)]);
+});
