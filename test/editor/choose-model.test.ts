@@ -27,12 +27,21 @@ async function type(placeholder: string | RegExp, text: string) {
   await input.press('Enter');
 }
 
+/** Enter comes before the extension hears of the text, as after a paste on a slow link. */
+const pasteAndEnter = (placeholder: string, text: string) =>
+  vscode.picker.getByPlaceholder(placeholder).evaluate((input: HTMLInputElement, value) => {
+    input.value = value;
+    input.dispatchEvent(new Event('input', { bubbles: true }));
+    const enter = { key: 'Enter', code: 'Enter', keyCode: 13, bubbles: true, cancelable: true };
+    input.dispatchEvent(new KeyboardEvent('keydown', enter));
+  }, text);
+
 async function enterEndpoint(baseUrl: string, key: string, model: string) {
   await type('http://localhost:8080/v1', baseUrl);
   await type(/^API key/, key);
   await vscode.picker.getByPlaceholder('Pick a model').waitFor();
   await vscode.screenshot('choose-model-list');
-  await type('Pick a model', model);
+  await pasteAndEnter('Pick a model', model);
 }
 
 async function chooseEndpoint(...answers: Parameters<typeof enterEndpoint>) {

@@ -109,7 +109,12 @@ export async function askModel(names: string[], purpose: Purpose): Promise<strin
     pick.items = isNew ? [...listed, typed] : listed;
   });
   const picked = await new Promise<ModelItem | undefined>((resolve) => {
-    pick.onDidAccept(() => pick.selectedItems[0] && resolve(pick.selectedItems[0]));
+    pick.onDidAccept(() => {
+      // The typed name's row takes a round trip to appear, and Enter can come sooner.
+      const model = pick.value.trim();
+      if (pick.selectedItems[0]) resolve(pick.selectedItems[0]);
+      else if (model !== '') resolve({ label: model, model });
+    });
     pick.onDidHide(() => resolve(undefined));
     pick.show();
   });
