@@ -1,6 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Services, VIEW_TYPES } from '../services';
 import { activeSession } from './action';
+
+/**
+ * A closing palette hands the focus back to a webview with a delay. A text editor that opens sooner
+ * can lose its focus to the hidden webview, and then shows no code lenses until it is clicked.
+ */
+const FOCUS_SETTLES_MS = 200;
 
 export async function showTrace({ sessions }: Services, uri: vscode.Uri): Promise<void> {
   const open = [...sessions].find((session) => session.uri.fsPath === uri.fsPath);
@@ -24,5 +31,7 @@ export async function openExample(services: Services): Promise<void> {
 
 export async function openAsText(services: Services): Promise<void> {
   const uri = activeSession(services)?.uri;
-  if (uri) await vscode.commands.executeCommand('vscode.openWith', uri, 'default');
+  if (!uri) return;
+  await sleep(FOCUS_SETTLES_MS);
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'default');
 }
