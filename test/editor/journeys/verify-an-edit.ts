@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startScriptedModel } from '../../support/scripted-model';
-import { expectCount, expectText, useWorkbench } from '../support/journey';
+import { eventually, expectCount, expectText, useWorkbench } from '../support/journey';
 import { controlsOf } from '../support/source-controls';
 import { otlp } from '../support/traces';
 
@@ -54,12 +53,13 @@ test('from the example’s finding to its source, an edit and "fixed"', async ()
   await vscode.screenshot('verify-fixed');
 
   await press('Save as Regression Case…');
-  await vscode.picker
-    .locator('input[type=text]')
-    .fill(path.join(vscode.server.workspace, 'gold.case.json'));
+  const fileName = vscode.picker.locator('input[type=text]');
+  await eventually(() => fileName.inputValue()).toMatch(/refund\.case\.json$/);
+  const caseFile = await fileName.inputValue();
+  onTestFinished(() => fs.rmSync(caseFile, { force: true }));
   await page.keyboard.press('Enter');
   await expectText(toasts, 'culprit verify');
-  const saved = fs.readFileSync(path.join(vscode.server.workspace, 'gold.case.json'), 'utf8');
+  const saved = fs.readFileSync(caseFile, 'utf8');
   expect(JSON.parse(saved)).toMatchObject({ culprit_case: 1, judge: { badIf: 'approved' } });
   await vscode.command('View: Close Editor');
   await page.getByRole('tab', { name: 'prompts.py' }).click();

@@ -109,7 +109,9 @@ export function workbenchOn(page: Page, server: CodeServer) {
     /** Leaves nothing on screen for the next test to trip over. */
     async tidy() {
       await page.keyboard.press('Escape');
+      const hasUnsavedEdits = (await page.locator('.tab.dirty').count()) > 0;
       await closeAll();
+      if (hasUnsavedEdits) await page.getByRole('button', { name: "Don't Save" }).click();
       const hidePanel = page.getByRole('button', { name: 'Hide Panel' });
       if (await hidePanel.isVisible()) await hidePanel.click();
       await command('Notifications: Clear All Notifications');
