@@ -109,9 +109,12 @@ export function workbenchOn(page: Page, server: CodeServer) {
     /** Leaves nothing on screen for the next test to trip over. */
     async tidy() {
       await page.keyboard.press('Escape');
-      const hasUnsavedEdits = (await page.locator('.tab.dirty').count()) > 0;
       await closeAll();
-      if (hasUnsavedEdits) await page.getByRole('button', { name: "Don't Save" }).click();
+      // An unsaved tab brings up a dialog, unless a revert that is under way cleans it first.
+      await retry(async () => {
+        if ((await page.locator('.tab.dirty').count()) === 0) return;
+        await page.getByRole('button', { name: "Don't Save" }).click({ timeout: 2000 });
+      });
       const hidePanel = page.getByRole('button', { name: 'Hide Panel' });
       if (await hidePanel.isVisible()) await hidePanel.click();
       await command('Notifications: Clear All Notifications');
