@@ -121,6 +121,43 @@ test('from signals to a span proven harmful, through an endpoint, Cancel and Res
   await eventually(() => field('Rubric').inputValue()).toBe(RUBRIC);
 });
 
+test('a score that rose once under a limit is proven only when it is repeated', async () => {
+  const vscode = await useWorkbench();
+  const { page, editor, button, span } = vscode;
+  const field = (name: string) => editor.getByRole('textbox', { name });
+  async function choose(name: string, option: RegExp) {
+    await editor.getByRole('combobox', { name }).click();
+    await editor.getByRole('option', { name: option }).click();
+  }
+  async function start() {
+    await button('Start').click();
+    const dialog = page.locator('.monaco-dialog-box');
+    await dialog.getByRole('button', { name: 'Run', exact: true }).click();
+  }
+  vscode.write('crossing.mjs', FERRY_RUNNER);
+  await vscode.open('crossing.trace.json', ferry);
+  await button('Diagnose').click();
+  await button('Look Deeper').click();
+  await field('Rubric').fill(RUBRIC);
+  await field('Score of this run').fill('0.4');
+  await choose('Method', /^Ablation/);
+  await choose('How to re-run', /runner file/);
+  await field('Runner file').fill('crossing.mjs');
+  await field('Most spans to test').fill('4');
+  await button('Review Plan').click();
+  await start();
+  await expectText(span('times'), 'Rose once');
+  await expectCount(editor.locator('.is-proven'), 0);
+  await vscode.screenshot('diagnosed-once');
+
+  await button(/^Ablation: /).click();
+  await button('Repeat the runs').scrollIntoViewIfNeeded();
+  await vscode.screenshot('diagnosed-once-tests');
+  await button('Repeat the runs').click();
+  await start();
+  await expectText(span('times'), 'Proven harmful');
+});
+
 test('where nothing is removable, the next steps lead on', async () => {
   const vscode = await useWorkbench();
   const { editor, button, pane } = vscode;
