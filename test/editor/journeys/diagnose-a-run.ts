@@ -135,7 +135,8 @@ test('a score that rose once under a limit is proven only when it is repeated', 
     await dialog.getByRole('button', { name: 'Run', exact: true }).click();
   }
   vscode.write('crossing.mjs', FERRY_RUNNER);
-  await vscode.open('crossing.trace.json', ferry);
+  // The same content would bring back the diagnosis of the journey above.
+  await vscode.open('crossing.trace.json', { ...ferry, metadata: { route: 'north' } });
   await button('Diagnose').click();
   await button('Look Deeper').click();
   await field('Rubric').fill(RUBRIC);
