@@ -135,8 +135,9 @@ test('a score that rose once under a limit is proven only when it is repeated', 
     await dialog.getByRole('button', { name: 'Run', exact: true }).click();
   }
   vscode.write('crossing.mjs', FERRY_RUNNER);
-  // The same content would bring back the diagnosis of the journey above.
-  await vscode.open('crossing.trace.json', { ...ferry, metadata: { route: 'north' } });
+  // The same spans would bring back the diagnosis of the journey above.
+  const nodes = [{ ...ferry.nodes[0], input: 'How late can I cross?' }, ...ferry.nodes.slice(1)];
+  await vscode.open('crossing.trace.json', { ...ferry, nodes });
   await button('Diagnose').click();
   await button('Look Deeper').click();
   await field('Rubric').fill(RUBRIC);
