@@ -53,6 +53,10 @@ const results = await Promise.all([
     outdir: 'dist',
     platform: 'node',
     target: 'node20',
+    // Less to parse at each start. Names are kept for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     external: ['vscode', './vendor/*'],
     plugins: [loadClientsOnDemand],
     // jsonc-parser's CommonJS build hides its imports from bundlers.

@@ -17,7 +17,8 @@ export function tooLarge(name: string): CulpritError {
 export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (limit === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => nestsDeeperThan(item, limit - 1));
-  for (const key in value) if (nestsDeeperThan(value[key], limit - 1)) return true;
+  if (Array.isArray(value)) {
+    for (const item of value) if (nestsDeeperThan(item, limit - 1)) return true;
+  } else for (const key in value) if (nestsDeeperThan(value[key], limit - 1)) return true;
   return false;
 }

@@ -76,8 +76,8 @@ function bySource(drawn: Map<Piece, number>): Map<string, number> {
 function reachOfSteps(trace: Trace, slice: Slice, drawnFrom: Map<Span, Map<string, number>>) {
   const lookup = lookupIn(trace);
   const reach = new Map([[slice.trigger.id, 1]]);
-  const latestFirst = slice.steps.toSorted((a, b) => lookup.position(b.id) - lookup.position(a.id));
-  for (const step of latestFirst) {
+  const steps = new Set(slice.steps);
+  for (const step of trace.spans.filter((span) => steps.has(span)).reverse()) {
     const own = reach.get(step.id) ?? 0;
     const strengths = drawnFrom.get(step);
     const feed = (source: string, weight: number) =>

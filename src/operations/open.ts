@@ -5,6 +5,7 @@ import { readTraceFile } from '../formats/read';
 import type { Trace, TraceFile } from '../trace/model';
 import { addressOf } from '../apis/address';
 import type { Endpoint } from '../apis/port';
+import { memoized } from '../trace/collections';
 
 export { readTraceFile };
 
@@ -46,7 +47,16 @@ export function pickTrace(file: string, read: TraceFile, traceId?: string): Open
 }
 
 /** Names a run by its content, so that saved results are never applied to an edited trace. */
-export function identifyTrace({ file, trace }: OpenedTrace) {
+export const identifyTrace = ({ file, trace }: OpenedTrace) => ({
+  file,
+  id: trace.id,
+  // It reads the whole trace, and is not needed where no run is saved.
+  get fingerprint() {
+    return fingerprintOf(trace);
+  },
+});
+
+const fingerprintOf = memoized((trace: Trace) => {
   const hash = createHash('sha256');
   const seen = new Set<object>();
   for (const { id, input, output, call } of trace.spans) {
@@ -56,8 +66,8 @@ export function identifyTrace({ file, trace }: OpenedTrace) {
       JSON.stringify([id, output, unseen ?? input, call?.recordedTools ?? call?.request.tools]),
     );
   }
-  return { file, id: trace.id, fingerprint: hash.digest('hex').slice(0, 16) };
-}
+  return hash.digest('hex').slice(0, 16);
+}, new WeakMap());
 
 /** A hash of who answers a re-run, and with what parameters. Evidence holds for that alone. */
 export function identifyModels({ spans }: Trace, endpoint: Endpoint | undefined): string {

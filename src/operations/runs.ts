@@ -49,7 +49,7 @@ export function runs(options: Where = {}): { runs: RunSummary[]; warnings: strin
 
 /** Runs belong to a trace's content, so they follow a renamed file and leave an edited one. */
 export const runsOf = (opened: OpenedTrace, options: Where): Run[] =>
-  runsOfTrace(runDirOf(options), identifyTrace(opened).fingerprint).filter(
+  runsOfTrace(runDirOf(options), identifyTrace(opened)).filter(
     ({ header }) => header.trace.id === opened.trace.id,
   );
 

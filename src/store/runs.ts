@@ -163,10 +163,11 @@ export function listRuns(runDir: string, isWanted: (id: string) => boolean = () 
 }
 
 /** Newest first. Reads only the runs with this trace's tag, and those of version 1, which have none. */
-export function runsOfTrace(runDir: string, fingerprint: string): Run[] {
-  const tag = tagOf(fingerprint);
-  const { runs } = listRuns(runDir, (id) => (TAGGED_ID.exec(id)?.[1] ?? tag) === tag);
-  return runs.filter(({ header }) => header.trace.fingerprint === fingerprint);
+export function runsOfTrace(runDir: string, trace: { fingerprint: string }): Run[] {
+  const { runs } = listRuns(runDir, (id) =>
+    [undefined, tagOf(trace.fingerprint)].includes(TAGGED_ID.exec(id)?.[1]),
+  );
+  return runs.filter(({ header }) => header.trace.fingerprint === trace.fingerprint);
 }
 
 /** Undefined when there is no such run. One that cannot be read is an error. */

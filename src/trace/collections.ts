@@ -23,7 +23,8 @@ export function memoized<Key, Value>(
   } = new Map(),
 ): (key: Key) => Value {
   return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key) as Value;
+    let value = made.get(key) as Value;
+    if (value === undefined && !made.has(key)) made.set(key, (value = make(key)));
+    return value;
   };
 }

@@ -15,19 +15,22 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 export const lookupIn = memoized(buildLookup, new WeakMap());
 
-function buildLookup({ spans, edges }: Trace) {
+function buildLookup(trace: Trace) {
+  const { spans } = trace;
   const positions = new Map(spans.map((span, index) => [span.id, index]));
-  const flows = edges.filter((edge) => edge.kind !== 'parent');
-  const into = groupBy(flows, (edge) => edge.to);
-  const from = groupBy(flows, (edge) => edge.from);
+  // Edges are dear to recover, and many callers want only a position.
+  const flowsBy = memoized((end: 'from' | 'to') => {
+    const flows = trace.edges.filter((edge) => edge.kind !== 'parent');
+    return groupBy(flows, (edge) => edge[end]);
+  });
   const children = groupBy(spans, (span) => span.parentId);
   return {
     span: (id: string) => spans[positions.get(id) ?? -1],
     /** A span's place in execution order. */
     position: (id: string) => positions.get(id) ?? -1,
     /** Control and data edges only. */
-    edgesInto: (id: string): readonly Edge[] => into.get(id) ?? [],
-    edgesFrom: (id: string): readonly Edge[] => from.get(id) ?? [],
+    edgesInto: (id: string): readonly Edge[] => flowsBy('to').get(id) ?? [],
+    edgesFrom: (id: string): readonly Edge[] => flowsBy('from').get(id) ?? [],
     children: (id: string): readonly Span[] => children.get(id) ?? [],
   };
 }

@@ -1,22 +1,24 @@
 // Many instrumentations record a call's messages, but not the tools that it was offered.
-import type { ToolDefinition } from './conversation';
+import { memoized } from './collections';
+import type { Message, ToolDefinition } from './conversation';
 import { inferTools, TOOLS_NOT_RECORDED } from './inferred-tools';
 import { groupBy } from './lookup';
-import type { ModelCall, Trace } from './model';
+import type { ModelCall, Span, Trace } from './model';
 
 export const TOOLS_REBUILT = "The definitions of its tools were rebuilt from the tools' own spans.";
 const TOOLS_LENT = 'The definitions of its tools were taken from another run of the same agent.';
 const TOOLS_SUPPLIED = 'The definitions of its tools were supplied, not recorded.';
 const LACKING = new Set([TOOLS_NOT_RECORDED, TOOLS_REBUILT, TOOLS_LENT]);
 
-const callsOf = ({ spans }: Trace) => spans.flatMap(({ call }) => call ?? []);
+export const callsIn = (spans: Span[]) =>
+  spans.map(({ call }) => call).filter((call) => call !== undefined);
 
 export const lacksTools = ({ replay }: ModelCall) => replay.reasons.some((one) => LACKING.has(one));
 
 /** An agent is known by its system prompt, whatever date or number is filled into it. */
-function agentOf({ request: { messages } }: ModelCall): string {
-  return messages[0]?.role === 'system' ? messages[0].text.replace(/\d+/g, '0') : '';
-}
+const agentIn = memoized(({ text }: Message) => text.replace(/\d+/g, '0'), new WeakMap());
+const agentOf = ({ request: { messages } }: ModelCall) =>
+  messages[0]?.role === 'system' ? agentIn(messages[0]) : '';
 
 /** The tools that these calls, or the history of the last, are seen to use. */
 function toolsCalled(calls: ModelCall[]): ToolDefinition[] {
@@ -38,13 +40,13 @@ function withTools(call: ModelCall, tools: ToolDefinition[], reason: string): Mo
   };
 }
 
-/** `unsure` are the calls of a run that list no tools, in a record that may have left them out. */
+/** `unsure` are the calls of a run whose record may have left their tools out. */
 export function markEarlierCalls(calls: ModelCall[], unsure: ModelCall[]): void {
   const openingOf = ({ request }: ModelCall) => request.messages[0]?.text;
   const openings = new Set(calls.filter(lacksTools).map(openingOf));
   for (const call of unsure) {
-    if (lacksTools(call) || call.replay.fidelity === 'none' || !openings.has(openingOf(call)))
-      continue;
+    if (call.request.tools.length > 0 || lacksTools(call)) continue;
+    if (call.replay.fidelity === 'none' || !openings.has(openingOf(call))) continue;
     delete call.sent;
     const reasons = [...call.replay.reasons, TOOLS_NOT_RECORDED];
     call.replay = { ...call.replay, fidelity: 'approximate', reasons };
@@ -53,11 +55,12 @@ export function markEarlierCalls(calls: ModelCall[], unsure: ModelCall[]): void 
 
 /** Gives calls that lack tools those that another run recorded, if they cover all that was called. */
 export function lendTools(traces: Trace[]): void {
-  const lacking = traces.map((trace) => callsOf(trace).filter(lacksTools));
-  if (traces.length < 2 || lacking.every((calls) => calls.length === 0)) return;
-  const lenders = traces
-    .flatMap(callsOf)
-    .filter((call) => call.request.tools.length > 0 && !lacksTools(call));
+  if (traces.length < 2) return;
+  const lenders = traces.flatMap(({ spans }) =>
+    callsIn(spans).filter((call) => call.request.tools.length > 0 && !lacksTools(call)),
+  );
+  if (lenders.length === 0) return;
+  const lacking = traces.map(({ spans }) => callsIn(spans).filter(lacksTools));
   const offers = new Map(
     [...groupBy(lenders, agentOf)].map(([agent, calls]) => [
       agent,
@@ -77,7 +80,7 @@ export function lendTools(traces: Trace[]): void {
 export function supplyTools(trace: Trace, given: ToolDefinition[]) {
   const supplied = new Map<ModelCall | undefined, ModelCall>();
   const missing = new Set<string>();
-  for (const calls of groupBy(callsOf(trace).filter(lacksTools), agentOf).values()) {
+  for (const calls of groupBy(callsIn(trace.spans).filter(lacksTools), agentOf).values()) {
     const called = toolsCalled(calls);
     const others = called.filter(({ name }) => !defines(given, name));
     for (const { name } of others) missing.add(name);

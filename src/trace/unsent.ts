@@ -4,6 +4,9 @@ import { lookupIn } from './lookup';
 import type { Span, Trace, UnsentContext } from './model';
 import { sentenceTexts } from './sentences';
 
+/** The turns of more calls than this would not fit in a request, so they cannot be restored. */
+const MOST_CALLS = 200;
+
 const squeezed = (text: string) =>
   text.replace(/\\[nrt]|[^\p{L}\p{N}]/gu, '').toLowerCase() || text;
 
@@ -15,6 +18,8 @@ const sentTo = memoized(
 /** Of these items, those that the call was not sent. A cut-off one still counts as missing. */
 export function notSentTo(span: Span, items: readonly UnsentContext[]): UnsentContext[] {
   const isSent = (text: string) =>
+    // One missing word settles it, without the cost of splitting sentences.
+    sentTo(span).includes(/(?<= )[a-z]{6,}/.exec(text)?.[0] ?? '') &&
     sentenceTexts(text).every((sentence) => sentTo(span).includes(squeezed(sentence)));
   const distinct = new Map(items.toReversed().map((item) => [item.text, item]));
   return [...distinct.values()].reverse().filter(({ text }) => !isSent(text));
@@ -30,9 +35,9 @@ export function unsentContext(trace: Trace, span: Span): UnsentContext[] {
   const promptOf = ({ call }: Span) => call && systemPromptOf(call.request);
   const prompt = promptOf(span);
   const upstream = prompt ? undefined : upstreamOf(trace, span);
-  const conversation = before.filter(
-    (one) => one.call && promptOf(one) === prompt && (upstream?.has(one.id) ?? true),
-  );
+  const conversation = before
+    .filter((one) => one.call && promptOf(one) === prompt && (upstream?.has(one.id) ?? true))
+    .slice(-MOST_CALLS);
   const seen = new Set<object>(span.call?.request.messages);
   const history = span.call?.request.messages ?? [];
   const turns = conversation.flatMap(({ id: spanId, call }) => {

@@ -47,7 +47,10 @@ export const asSentence = (text: string) => (/[.!?…]"?$/.test(text) ? text : `
 
 /** The words of an identifier in lower case, whether it is written as `getOrder` or `get_order`. */
 export const nameWords = (name: string) =>
-  name.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u).flatMap((word) => word.toLowerCase() || []);
+  name
+    .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)
+    .filter(Boolean)
+    .map((word) => word.toLowerCase());
 
 export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 

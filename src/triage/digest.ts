@@ -41,7 +41,11 @@ export function digestOf(file: string, trace: Trace, ruling?: Ruling): Digest {
   const spanId =
     ruling?.spanId ?? step?.spanId ?? (isFailed ? lastSubstantialCall(trace.spans) : undefined)?.id;
   return {
-    ...{ file, trace: trace.id, name: trace.name, outcome: outcome.status, isJudged },
+    file,
+    trace: trace.id,
+    name: trace.name,
+    outcome: outcome.status,
+    isJudged,
     span_id: spanId ?? trace.spans.at(-1)?.id ?? '',
     reason: excerpt(step?.isFault ? step.sentence : outcome.reason, 200),
     recorded: own.status,

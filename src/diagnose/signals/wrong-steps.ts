@@ -1,3 +1,4 @@
+import { lookupIn } from '../../trace/lookup';
 import { isDeparture, type WrongStep } from '../../trace/steps';
 import { excerpt, lineAt } from '../../trace/words';
 import { type Clue, SHARES } from './clue';
@@ -6,13 +7,11 @@ import type { RunFacts } from './run/run';
 /** The steps of these kinds, as clues. Errors have a signal of their own, which says more. */
 export const stepsOfKind =
   (...kinds: WrongStep['kind'][]) =>
-  ({ spans, steps }: RunFacts): Clue[] => {
-    const byId = new Map(spans.map((span) => [span.id, span]));
-    return steps.flatMap((step) => {
-      const span = kinds.includes(step.kind) && byId.get(step.spanId);
+  ({ trace, steps }: RunFacts): Clue[] =>
+    steps.flatMap((step) => {
+      const span = kinds.includes(step.kind) && lookupIn(trace).span(step.spanId);
       return span ? [{ span, isFault: step.isFault, share: SHARES.strong, ...wordsFor(step) }] : [];
     });
-  };
 
 function wordsFor(step: WrongStep): Pick<Clue, 'sentence' | 'quote'> {
   const { sentence, expected, actual = '', tool } = step;

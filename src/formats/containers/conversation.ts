@@ -33,13 +33,20 @@ export function conversationSpans(
       ...(request.caveats ?? []),
       ...[...repairs].filter(([, first]) => first < index).map(([repair]) => repair),
     ],
-    ...{ model, tools, parameters, api, historyLost, compacted, onServer },
+    model,
+    tools,
+    parameters,
+    api,
+    historyLost,
+    compacted,
+    onServer,
   });
 
   for (const [index, message] of messages.entries()) {
     const facts = factsAt(index - offset);
     if (message.role === 'assistant') {
-      const call: Draft = { ...callAt(index), status: 'ok', reply: message, ...facts };
+      // A spread would give each call a hidden class of its own, and slow every later pass.
+      const call = Object.assign(callAt(index), { status: 'ok', reply: message } as const, facts);
       spans.push(call, ...serverToolsOf(message, call.id));
       for (const [position, { id, name, arguments: input }] of (
         message.toolCalls ?? []

@@ -26,8 +26,8 @@ export const tauBench: Container = {
   matches: (record) => Array.isArray(record.traj),
   read: (records) =>
     records.map((record) => ({
-      ...labelOf(record),
       spans: conversationSpans(readBody({ messages: record.traj, tools: record.tools })),
+      ...labelOf(record),
       scores: scoresIn(record),
       expected: withScenario(
         expecting({

@@ -1,7 +1,7 @@
 // The pass that every format shares, from what a file says to a trace that can be relied on.
 import { recoverEdges } from '../../trace/edges';
-import { lendTools, markEarlierCalls } from '../../trace/missing-tools';
-import type { Edge, Span, Trace } from '../../trace/model';
+import { callsIn, lendTools, markEarlierCalls } from '../../trace/missing-tools';
+import type { Edge, SpanKind, Trace } from '../../trace/model';
 import type { Draft, DraftRun, Reading } from '../draft';
 import { taskName } from '../expectations';
 import { completeHistories, type Conversations, joinConversations } from './histories';
@@ -26,11 +26,12 @@ export function finishRuns(runs: DraftRun[], reading: Reading): Trace[] {
     let id = run.id ?? `run-${index + 1}`;
     while (ids.has(id)) id = `${id}~${index + 1}`;
     ids.add(id);
-    return finishRun({ ...run, id }, { pool, conversations }, reading);
+    return finishRun(Object.assign(run, { id }), { pool, conversations }, reading);
   });
   lendTools(traces);
-  const kinds = new Set(traces.flatMap(({ spans }) => spans.map(({ kind }) => kind)));
-  if (kinds.has('agent') && kinds.has('tool') && !kinds.has('llm') && !runs[0]?.literal)
+  const has = (kind: SpanKind) =>
+    traces.some(({ spans }) => spans.some((one) => one.kind === kind));
+  if (!has('llm') && has('agent') && has('tool') && !runs[0]?.literal)
     reading.warn(
       'The file records an agent and its tools, but no model calls, so none can be replayed.',
     );
@@ -61,22 +62,12 @@ function finishRun(
     spanOf(draft, draft.kind === 'llm' ? buildCall(draft) : undefined, literal),
   );
   linkToolSpans(spans);
-  const unsure = spans.flatMap(({ call }, index) =>
-    call?.request.tools.length === 0 && !tree.spans[index]?.asSent ? [call] : [],
-  );
-  markEarlierCalls(
-    spans.flatMap(({ call }) => call ?? []),
-    unsure,
-  );
-  const edges = lazyEdges(spans, run.edges);
+  markEarlierCalls(callsIn(spans), callsIn(spans.filter((_, at) => !tree.spans[at]?.asSent)));
   const counted = spans.reduce((sum, span) => sum + (span.tokens?.total ?? 0), 0);
-  return {
+  const trace = {
     id: run.id,
     name: run.name ?? taskName(run.task) ?? nameOf(spans),
     spans,
-    get edges() {
-      return edges();
-    },
     tokens: run.tokens || counted,
     scores: run.scores ?? [],
     expected: run.expected,
@@ -84,12 +75,18 @@ function finishRun(
     unsent: run.unsent,
     metadata: run.metadata ?? {},
   };
+  return withEdges(trace, run.edges);
 }
 
 /** Recovered on first use: of a file's many runs, most are only ever listed. */
-function lazyEdges(spans: Span[], recorded: Edge[] | undefined) {
+function withEdges(trace: Omit<Trace, 'edges'>, recorded: Edge[] | undefined): Trace {
   let edges: Edge[] | undefined;
-  return () => (edges ??= recoverEdges(spans, recorded));
+  const get = () => (edges ??= recoverEdges(trace.spans, recorded));
+  return Object.defineProperty(trace as Trace, 'edges', {
+    get,
+    enumerable: true,
+    configurable: true,
+  });
 }
 
 /** A span that is no model call only repeats the usage of the spans inside it. */
@@ -102,6 +99,6 @@ function dropRepeatedTokens({ spans, parentOf }: Tree): void {
 }
 
 function describedTools(spans: Draft[]) {
-  const definitions = spans.flatMap(({ definition }) => definition ?? []);
+  const definitions = spans.map(({ definition }) => definition).filter((one) => one !== undefined);
   return [...new Map(definitions.map((definition) => [definition.name, definition])).values()];
 }

@@ -55,7 +55,9 @@ export function callBuilder(pool: Pool, described: ToolDefinition[]) {
     const finishReason = choseTools ? 'tool_calls' : span.finishReason;
     const sent = reasons.includes(TOOLS_NOT_RECORDED) ? undefined : sentOf(span, request);
     const replay = replayability(span, request, reasons, sent !== undefined);
-    return { request, ...(sent && { sent }), reply, finishReason, replay };
+    const call: ModelCall = { request, reply, finishReason, replay };
+    if (sent) call.sent = sent;
+    return call;
   };
 }
 

@@ -1,11 +1,13 @@
 import { MASK, MASKED_CALL } from '../../secrets/mask';
+import { memoized } from '../../trace/collections';
 import type { Message, ModelRequest, ToolDefinition } from '../../trace/conversation';
 import { TOOLS_NOT_RECORDED } from '../../trace/inferred-tools';
+import { textsIn } from '../../trace/json';
 import type { Replayability } from '../../trace/model';
 import type { Draft } from '../draft';
 import { droppedBy } from '../messages/dropped';
 import { unusualParameters } from '../messages/parameters';
-import { holdsPlaceholder, MAY_BE_MASKED } from '../messages/placeholders';
+import { holdsPlaceholder, isMask, MAY_BE_MASKED } from '../messages/placeholders';
 import { SERVER_TOOLS } from '../messages/request';
 
 const REASONS = {
@@ -22,18 +24,13 @@ const REASONS = {
 /** With content recording off, some instrumentations still list the roles. */
 const isBlank = ({ text, attachments }: Message) => text === '' && !attachments;
 
-const masks = new WeakMap<object, string | undefined>();
-
 /** Calls share their messages and tools, so each is searched once. */
-function maskIn(part: Message | ToolDefinition[]): string | undefined {
-  if (masks.has(part)) return masks.get(part);
-  const json = JSON.stringify(part);
-  let reason = MAY_BE_MASKED.test(json) ? REASONS.mayBeHidden : undefined;
-  if (json.includes(MASK)) reason = MASKED_CALL;
-  if (holdsPlaceholder(json)) reason = REASONS.hidden;
-  masks.set(part, reason);
-  return reason;
-}
+const maskIn = memoized((part: Message | ToolDefinition[]) => {
+  const texts = Array.isArray(part) ? [JSON.stringify(part)] : textsIn(part);
+  if (texts.some(holdsPlaceholder) || ('text' in part && isMask(part.text))) return REASONS.hidden;
+  if (texts.some((text) => text.includes(MASK))) return MASKED_CALL;
+  return texts.some((text) => MAY_BE_MASKED.test(text)) ? REASONS.mayBeHidden : undefined;
+}, new WeakMap());
 
 /** `reasons` are those known so far. With `hasBody`, nothing is rebuilt, so nothing is dropped. */
 export function replayability(

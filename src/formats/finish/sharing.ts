@@ -20,8 +20,11 @@ export function createPool(): Pool {
   const toolLists = new Map<string, ToolDefinition[]>();
 
   function message(given: Message): Message {
-    // An id is far quicker to look up than a long text, and nearly always tells messages apart.
-    const key = given.toolCallId ?? given.toolCalls?.[0]?.id ?? digestOf(given.text);
+    // An id is far quicker to look up than a long text. Some models reuse ids, so the size is added.
+    const call = given.toolCalls?.[0];
+    const id = given.toolCallId ?? call?.id;
+    const key =
+      id === undefined ? digestOf(given.text) : id + (call?.arguments ?? given.text).length;
     const byContent = given.role === 'tool' ? results : turns;
     const known = byContent.get(key);
     if (!known) byContent.set(key, given);

@@ -72,8 +72,7 @@ export function readParameters(given: JsonObject, pure = given): JsonObject | un
   // A Python class, recorded in place of its schema.
   if (/^<class /.test(stringOf(given.response_format) ?? ''))
     parameters.output_type = given.response_format;
-  const found = without({
-    ...parameters,
+  Object.assign(parameters, {
     stop: Array.isArray(stop) ? nonEmpty(stop) : stringOf(stop),
     tool_choice: toolChoiceOf(choice),
     parallel_tool_calls: at(choice, 'disable_parallel_tool_use') ? false : booleanOf(parallel),
@@ -82,6 +81,7 @@ export function readParameters(given: JsonObject, pure = given): JsonObject | un
     response_format: formatOf(given),
     allowed_tools: at(choice, 'type') === 'allowed_tools' ? choice : undefined,
   });
+  const found = without(parameters);
   return Object.keys(found).length > 0 ? found : undefined;
 }
 

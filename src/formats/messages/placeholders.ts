@@ -9,10 +9,13 @@ export const isPlaceholder = (value: Value) =>
 
 const BY_RECORDER =
   /__REDACTED__|redacted-by-litellm|litellm_truncated|truncated by litellm|\[Scrubbed due to |<truncated due to size exceeding limit>|<fully masked due to|value has been dropped because/;
-const WHOLE_TEXT = /"text":"(?:[[<]+(?:redacted|masked|filtered)[\]>]+|redacted|\*{3,})"/i;
+const WHOLE_TEXT = /^(?:[[<]+(?:redacted|masked|filtered)[\]>]+|redacted|\*{3,})$/i;
 
-/** Whether a recorder hid part of a message or of a list of tools, given as JSON. */
-export const holdsPlaceholder = (json: string) => BY_RECORDER.test(json) || WHOLE_TEXT.test(json);
+/** Whether a recorder hid part of a text. */
+export const holdsPlaceholder = (text: string) => BY_RECORDER.test(text);
+
+/** Whether a recorder hid all that a message said. */
+export const isMask = (text: string) => WHOLE_TEXT.test(text);
 
 /** A mask that the application may as well have sent. */
 export const MAY_BE_MASKED = /[[<]REDACTED[\w :-]*[\]>]/;

@@ -56,7 +56,7 @@ function promptIn(body: JsonObject): string | undefined {
 /** What a body holds under the names that APIs use. With `isPure`, it holds only the request. */
 export function readBody(body: JsonObject, isPure = false): CallFacts {
   const config = objectOf(body.config ?? field(body, 'generationConfig') ?? body.inferenceConfig);
-  const settings = { ...objectOf(body.kwargs), ...body, ...config };
+  const settings = Object.assign({}, objectOf(body.kwargs), body, config);
   const given = settings.messages ?? turnsIn(body.contents) ?? body.input ?? body.prompt;
   const system = settings.system ?? body.instructions ?? field(settings, 'systemInstruction');
   const isOneTurn = typeof given === 'string' && (body.model ?? system) !== undefined;
@@ -64,8 +64,7 @@ export function readBody(body: JsonObject, isPure = false): CallFacts {
     ? fromList([{ role: 'user', content: given }])
     : fromList(listOf(decode(given)));
   const tools = settings.tools ?? settings.functions ?? at(body, 'toolConfig', 'tools');
-  return {
-    ...listed,
+  return Object.assign(listed, {
     system: readInstructions(system),
     tools: nonEmpty(readTools(tools)) ?? listed.tools,
     model: stringOf(settings.model ?? field(settings, 'modelName') ?? field(settings, 'modelId')),
@@ -73,7 +72,7 @@ export function readBody(body: JsonObject, isPure = false): CallFacts {
     onServer: namesStoredText(settings) || undefined,
     api: apiOf(body),
     caveats: listOf(tools).some(isServerTool) ? [SERVER_TOOLS] : undefined,
-  };
+  });
 }
 
 const namesStoredText = (body: JsonObject) =>

@@ -32,8 +32,7 @@ const VOCABULARIES: Vocabulary[] = [
   general,
 ];
 
-export function factsOf(span: RawSpan, reading: Reading): Facts {
-  const facts: Facts = {};
+export function factsOf(span: RawSpan, reading: Reading, facts: Facts = {}): Facts {
   for (const vocabulary of VOCABULARIES) {
     const more = vocabulary(span, reading);
     if (!more) continue;
@@ -45,8 +44,17 @@ export function factsOf(span: RawSpan, reading: Reading): Facts {
   return facts;
 }
 
+/** With the usual fields in place, V8 gives all drafts one hidden class and not a hash table each. */
+// prettier-ignore
+const blankFacts = (none?: undefined): Facts => ({
+  id: none, parentId: none, name: none, kind: none, status: none, startMs: none, endMs: none,
+  input: none, output: none, attributes: none, toolName: none, toolCallId: none, tokens: none,
+  model: none, system: none, messages: none, tools: none, parameters: none, reply: none,
+  finishReason: none, responseId: none, promptId: none, caveats: none,
+});
+
 export function draftOf(span: RawSpan, reading: Reading): Draft {
-  const facts = factsOf(span, reading);
+  const facts = factsOf(span, reading, blankFacts());
   const { id, parentId, name, startMs, endMs } = span;
   return Object.assign(facts, { id, parentId, name, startMs, endMs });
 }

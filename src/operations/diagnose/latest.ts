@@ -5,7 +5,7 @@ import { identifyTrace, runDirOf, type OpenedTrace } from '../open';
 
 /** The saved diagnoses of this very content, newest first. */
 export const diagnosisRuns = (opened: OpenedTrace, options: { runDir?: string }): Run[] =>
-  runsOfTrace(runDirOf(options), identifyTrace(opened).fingerprint).filter(
+  runsOfTrace(runDirOf(options), identifyTrace(opened)).filter(
     ({ header }) => header.command === 'diagnose',
   );
 

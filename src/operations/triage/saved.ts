@@ -80,7 +80,7 @@ export function settingsOf(setup: TriageSetup, options: TriageOptions, lanes: nu
 
 /** Newest first. */
 export function savedTriages(paths: readonly string[], where: Where) {
-  return runsOfTrace(runDirOf(where), identifyPaths(paths, where).fingerprint).flatMap((run) => {
+  return runsOfTrace(runDirOf(where), identifyPaths(paths, where)).flatMap((run) => {
     const settings = v.safeParse(settingsSchema, run.header.settings);
     return settings.success ? [{ run, settings: settings.output }] : [];
   });

@@ -1,4 +1,5 @@
 import type { FixType } from '../../reports/finding';
+import { memoized } from '../collections';
 import { lookupIn } from '../lookup';
 import type { Span, Trace } from '../model';
 import { badValues } from './bad-values';
@@ -15,7 +16,14 @@ const FINDERS = [forcingParameters, missingContext, templateHoles, badValues, sc
 const MOST_OF_A_KIND = 5;
 
 /** What may be wrong with a model call besides its sentences, the likely first. Each is a guess. */
-export function contextFaultsOf(trace: Trace, span: Span): ContextFault[] {
+export const contextFaultsOf = (trace: Trace, span: Span) => faultsIn(trace)(span);
+
+const faultsIn = memoized(
+  (trace: Trace) => memoized((span: Span) => examine(trace, span)),
+  new WeakMap(),
+);
+
+function examine(trace: Trace, span: Span): readonly ContextFault[] {
   const { call } = span;
   if (!call) return [];
   const before = trace.spans.slice(0, lookupIn(trace).position(span.id));

@@ -8,15 +8,15 @@ import { routingEdges } from './routing';
 export function recoverEdges(spans: Span[], recorded: Edge[] = []): Edge[] {
   const order = spanOrderOf(spans);
   const conversation = conversationEdges(order);
-  const found = [
-    ...spans.flatMap(({ id, parentId }): Edge[] =>
-      parentId === null ? [] : [{ from: parentId, to: id, kind: 'parent' }],
-    ),
-    ...conversation.edges,
-    ...recorded,
-    ...routingEdges(order),
-    ...contentEdges(order, conversation.unexplained),
-  ];
+  const parents: Edge[] = [];
+  for (const { id, parentId } of spans)
+    if (parentId !== null) parents.push({ from: parentId, to: id, kind: 'parent' });
+  const found = parents.concat(
+    conversation.edges,
+    recorded,
+    routingEdges(order),
+    contentEdges(order, conversation.unexplained),
+  );
   const seen = new Set<number>();
   return found.filter((edge) => {
     const [from, to] = [order.indexOf(edge.from), order.indexOf(edge.to)];

@@ -32,8 +32,8 @@ export const actionsOf = memoized((trace: Trace): ToolUse[] => {
       use.execution?.kind === 'retrieval'
         ? 'read'
         : (declared.get(use.name) ??
-          effectOf({ ...use, definition, result: use.execution?.output }));
-    return { ...use, effect };
+          effectOf({ name: use.name, args: use.args, definition, result: use.execution?.output }));
+    return Object.assign(use, { effect });
   });
   // A run that ends on a tool of unknown effect, with an act still due, used it in that act's place.
   const last = uses.at(-1);

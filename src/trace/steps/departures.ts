@@ -113,11 +113,10 @@ function missingAction(wanted: ExpectedAction, actions: ToolUse[], spans: Span[]
       words && actions.some(({ author, effect }) => author === span && effect !== 'hand_off');
     return words === undefined || goesOn ? [] : [{ span, words }];
   });
-  const closing = spans.filter(saysSomething).slice(-CLOSING_REPLIES);
   const topic = nameWords(tool).filter((word) => word.length > 3);
   const refusal =
     refusals.find(({ words }) => topic.some((word) => words.toLowerCase().includes(word))) ??
-    refusals.find(({ span }) => closing.includes(span));
+    refusals.find(({ span }) => isClosing(span, spans));
   if (refusal) return at(refusal.span, ', but it declined', refusal.words);
   const handOff = actions.findLast(({ effect }) => effect === 'hand_off');
   if (handOff && since.includes(handOff.author)) {
@@ -125,6 +124,10 @@ function missingAction(wanted: ExpectedAction, actions: ToolUse[], spans: Span[]
   }
   return at(end, ', and was never made', gistOf(end));
 }
+
+const isClosing = (span: Span, spans: Span[]) =>
+  saysSomething(span) &&
+  spans.slice(spans.indexOf(span)).filter(saysSomething).length <= CLOSING_REPLIES;
 
 const gistOf = (span: Span) => substanceOf(saidBy(span)).join(' ') || asText(span.output);
 
@@ -141,7 +144,7 @@ function wrongAnswers(due: string[], spans: Span[], end: Span): WrongStep[] {
     replies.findLast(saysSomething) ??
     end;
   const expected = untold.join(', ');
-  const sentence = `It never gave the expected answer, ${excerpt(expected)}.`;
+  const sentence = `It never gave the expected answer, "${excerpt(expected)}".`;
   const step = { spanId: span.id, isFault: true, sentence, expected, actual: gistOf(span) };
   return [{ ...step, kind: 'wrong_answer' }];
 }

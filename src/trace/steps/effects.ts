@@ -1,4 +1,5 @@
 // What a tool does to the world, from whatever the trace shows of it.
+import { memoized } from '../collections';
 import type { ToolDefinition } from '../conversation';
 import { asText, isObject, type Json } from '../json';
 import { nameWords } from '../words';
@@ -49,23 +50,30 @@ const READING_STATEMENT = /^\s*(?:get|head|select|show|explain)\b/i;
 const RECEIPT =
   /^\W*(?:(?:status|result|message)\W+)?(?:\w+ ){0,3}(?:created|updated|deleted|removed|cancell?ed|saved|sent|submitted|booked|applied|successfully)\b/i;
 
-export function effectOf({ name, args, definition, result }: ToolEvidence): ToolEffect {
+/** A run calls the same few tools many times. */
+const readName = memoized((name: string) => {
   const words = nameWords(name);
+  const isHandOff = HAND_OFF.test(words.join(' '));
+  return { isHandOff, isSql: words.includes('sql'), effect: effectIn(words) };
+});
+
+export function effectOf({ name, args, definition, result }: ToolEvidence): ToolEffect {
+  const { isHandOff, isSql, effect } = readName(name);
   const fields = isObject(args) ? args : {};
   // Money is transferred to an account as a user is to an agent.
-  if (HAND_OFF.test(words.join(' ')) && fields.amount === undefined) return 'hand_off';
+  if (isHandOff && fields.amount === undefined) return 'hand_off';
   if (definition?.readOnly !== undefined) return definition.readOnly ? 'read' : 'change';
-  const statement = asText(
-    fields.method ?? fields.sql ?? (words.includes('sql') ? fields.query : ''),
-  );
+  const statement = asText(fields.method ?? fields.sql ?? (isSql ? fields.query : ''));
   if (CHANGING_STATEMENT.test(statement)) return 'change';
   if (READING_STATEMENT.test(statement)) return 'read';
   const isReceipt = () => RECEIPT.test(asText(result).slice(0, 100));
-  return effectIn(words) ?? describedEffect(definition) ?? (isReceipt() ? 'change' : 'unknown');
+  return effect ?? describedEffect(definition) ?? (isReceipt() ? 'change' : 'unknown');
 }
 
 function effectIn(words: string[]): ToolEffect | undefined {
-  return VOCABULARIES.flatMap((known) => words.flatMap((word) => known.get(word) ?? []))[0];
+  for (const known of VOCABULARIES)
+    for (const word of words) if (known.has(word)) return known.get(word);
+  return undefined;
 }
 
 /** A description opens with its verb. There, "Returns" is about the result. */

@@ -46,7 +46,7 @@ test("a trace's runs are found, those of version 1 too, without opening any othe
   fs.mkdirSync(path.join(runDir, 'runs', old.id));
   fs.writeFileSync(path.join(runDir, 'runs', old.id, 'run.json'), JSON.stringify(old));
   const read = vi.spyOn(fs, 'readFileSync');
-  const found = runsOfTrace(runDir, 'f').map(({ header }) => header.id);
+  const found = runsOfTrace(runDir, { fingerprint: 'f' }).map(({ header }) => header.id);
   const opened = read.mock.calls.map(([file]) => path.basename(path.dirname(String(file))));
   read.mockRestore();
   expect(new Set(found)).toEqual(new Set([old.id, own.header.id]));
