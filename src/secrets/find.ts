@@ -61,6 +61,7 @@ function cachedByRule(text: string): Range[] {
     cachedCharacters = 0;
   }
   const ranges = rangesByRule(text);
-  cache.set(text, ranges);
+  // A slice would keep the whole text that it was cut from in memory.
+  cache.set(structuredClone(text), ranges);
   return ranges;
 }

@@ -47,8 +47,9 @@ function write(files: number, rows: number) {
 try {
   console.log(HEADER);
   for (const [files, rows] of [
-    [200, 40],
-    [200, 160],
+    [250, 40],
+    // Files of the same size, for four times the bodies.
+    [1000, 160],
     [5000, 40],
   ]) {
     const { home, label } = write(files, rows);
