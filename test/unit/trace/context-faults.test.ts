@@ -68,6 +68,14 @@ test.each([
   expect(JSON.stringify(cured(likely[0]).messages)).toContain(restored);
 });
 
+test('of a very long run, only the turns that a request could hold are put back', () => {
+  const calls = Array.from({ length: 300 }, (_, at) =>
+    llmSpan({ messages: [prompt, user(`Question ${at}?`)] }, assistant(`Answer ${at}.`)),
+  );
+  const restored = lastCallOf(spansOf(...calls)).faults[0].cure.restore.map(({ text }) => text);
+  expect([restored[0], restored.at(-1)]).toEqual(['Question 99?', 'Answer 298.']);
+});
+
 test('a hand-off to an agent with its own prompt has lost nothing', () => {
   const messages = [system('You check sums.'), asked, lookUp(), result('c1', TABLE)];
   expect(afterTheTool(messages).faults).toEqual([]);
