@@ -29,6 +29,24 @@ export function flagsOf(operation: Pick<Operation, 'input'>): Record<string, Fla
   return Object.fromEntries(flags);
 }
 
+/** The flags that other commands take and this one cannot, each with the reason. */
+export function refusedFlagsOf(operation: Pick<Operation, 'input'>): Map<string, string> {
+  const taken = flagsOf(operation);
+  return new Map(
+    offeredBy(operation).flatMap(
+      ([
+        name,
+        {
+          info: { whyOnlyThese: why },
+        },
+      ]) =>
+        Object.keys(FLAG_GROUPS[name]?.flags ?? {}).flatMap((flag) =>
+          why && !taken[flag] ? [[flag, why] as const] : [],
+        ),
+    ),
+  );
+}
+
 export async function inputFrom(flags: FlagValues, operation: Pick<Operation, 'input'>) {
   const input: Record<string, unknown> = {};
   if ('trace' in operation.input.entries) input.trace = flags.text('trace');

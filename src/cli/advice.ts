@@ -36,11 +36,12 @@ export const ADVICE: Required<Advice> = {
   moreRepairs:
     'Give a wording of your own with --try, or have a model write one with --judge-model.',
   resumeFix: 'To go on, add --resume and a larger --budget.',
-  afterTriage({ runs, unknown, groups, stopped, reruns }, paths) {
-    if (unknown === runs) return 'Say what a failure is, with --bad-if, --fault or --judge.';
-    if (stopped) return 'To go on, add --resume and a larger --budget.';
+  afterTriage({ unknown, groups, stopped, reruns }, paths) {
+    if (stopped)
+      return `To go on, add --resume${stopped === 'budget_spent' ? ' and a larger --budget' : ''}.`;
     const group = groups.find(({ basis }) => basis === 'proof') ?? groups[0];
-    if (!group) return undefined;
+    if (!group)
+      return unknown > 0 ? 'Say what a failure is, with --bad-if, --fault or --judge.' : undefined;
     const place = (paths.length === 1 && paths[0]) || holding(group.runs.map(({ file }) => file));
     const fix = `To repair a group: ${commandLine(['culprit', 'fix', place, '--group', group.id])}, with the same model and judge.`;
     return reruns > 0 ? fix : `To prove their causes, add --replay. ${fix}`;

@@ -27,6 +27,8 @@ export interface Command {
   /** What follows the command's name, such as `FILE [flags]`. */
   usage: string;
   flags: Flags;
+  /** Flags that it cannot take, each with the reason. */
+  refused?: Map<string, string>;
   /** Set when `--output` names something that the command writes itself. */
   writesOutput?: boolean;
   run(context: CommandContext): Promise<CommandResult>;

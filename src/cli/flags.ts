@@ -4,7 +4,7 @@ import { type Flags, flagValues, kebab } from '../arguments/flags';
 
 export const flagNamed = (option: string) => `--${kebab(option)}`;
 
-export function parseFlags(args: string[], flags: Flags) {
+export function parseFlags(args: string[], flags: Flags, refused?: Map<string, string>) {
   const cut = args.includes('--') ? args.indexOf('--') : args.length;
   const options = Object.fromEntries(
     Object.entries(flags).map(([name, { value, repeats = false }]) => [
@@ -18,7 +18,8 @@ export function parseFlags(args: string[], flags: Flags) {
     return { flags: flagValues(values, flagNamed), positionals, trailing: args.slice(cut + 1) };
   } catch (error) {
     const [problem] = messageOf(error).split('. ');
-    throw new CulpritError('usage', `${problem}. Add --help to see the flags.`);
+    const why = refused?.get(/^Unknown option '--(.+)'/.exec(problem ?? '')?.[1] ?? '');
+    throw new CulpritError('usage', `${problem}. ${why ?? 'Add --help to see the flags.'}`);
   }
 }
 

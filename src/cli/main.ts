@@ -49,7 +49,11 @@ async function run([name, ...args]: string[], signal: AbortSignal): Promise<numb
   if (name !== 'mcp' && !isOperation(name))
     throw new CulpritError('usage', `There is no command "${name}".\n\n${overview()}`);
   const command = await commandNamed(name);
-  const { flags, positionals, trailing } = parseFlags(args, { ...sharedFlags, ...command.flags });
+  const { flags, positionals, trailing } = parseFlags(
+    args,
+    { ...sharedFlags, ...command.flags },
+    command.refused,
+  );
   if (flags.has('help')) {
     print(help(name, command));
     return 0;

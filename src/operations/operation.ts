@@ -56,6 +56,8 @@ export interface OptionInfo {
   /** Its placeholder, which a switch lacks. FILE, PATH or DIR declares a path. */
   value?: string;
   kinds?: readonly string[];
+  /** What to say to someone who gives a flag of another kind. */
+  whyOnlyThese?: string;
   /** May be given more than once. */
   repeats?: boolean;
   /**

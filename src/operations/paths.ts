@@ -21,8 +21,11 @@ export function filesUnder(paths: readonly string[], isWanted: (file: string) =>
     // What lies outside the allowed folders is not even listed.
     const exists = mayRead(file) && fs.existsSync(file);
     const real = exists ? fs.realpathSync(file) : path.resolve(file);
-    const isFolder = exists && fs.statSync(file).isDirectory();
-    if (seen.has(real) || !(isNamed || isFolder || isWanted(file))) return [];
+    const stats = exists ? fs.statSync(file) : undefined;
+    const isFolder = stats?.isDirectory();
+    // Reading a pipe that nobody writes to would never end.
+    const isPlain = !stats || stats.isFile();
+    if (seen.has(real) || !(isNamed || isFolder || (isPlain && isWanted(file)))) return [];
     seen.add(real);
     if (!isFolder) return [file];
     const names = namesIn(file).filter(isSearched);

@@ -1,3 +1,4 @@
+import { groupBy } from '../trace/lookup';
 import { asSentence, excerpt, plural } from '../trace/words';
 import type { SourceLocation } from './finding';
 import {
@@ -39,6 +40,7 @@ const STOPS = {
   budget_spent: 'The budget ran out before every failure was tested.',
   cancelled: 'It was stopped before its end.',
   too_many_lost: 'Too many re-runs had no outcome, so the search stopped.',
+  model_failed: 'A model stopped answering before the end.',
 };
 
 export function triageSummary(report: Omit<TriageReport, 'summary'>): string {
@@ -51,6 +53,7 @@ export function triageSummary(report: Omit<TriageReport, 'summary'>): string {
     `${failed} of ${plural(runs, 'run')} failed${unknown > 0 ? `, and ${unknown} ${unknown === 1 ? 'has' : 'have'} no known outcome` : ''}.`,
     lead &&
       `${lead.cause?.faults ? `${asSentence(lead.title)} That` : lead.title} ${causesShare(lead.runs.length, failed).toLowerCase()}${placeOf(locationOf(lead))}.`,
+    lead?.untested && `It is untested on ${lead.untested} more.`,
     !lead &&
       largest &&
       failed > 1 &&
@@ -61,7 +64,19 @@ export function triageSummary(report: Omit<TriageReport, 'summary'>): string {
     .join(' ');
 }
 
-function groupSection(group: TriageGroup, place: number, failed: number): OutlineSection {
+/** Runs of one name, such as many a trace.json, are told apart by their files. */
+function namesOf(runs: TriageGroup['runs']): string[] {
+  const byName = groupBy(runs, ({ name }) => name);
+  return runs.map(({ name, file }) => {
+    if (!byName.get(name)?.some((other) => other.file !== file)) return name;
+    const tail = file.split('/').slice(-2).join('/');
+    return tail.endsWith(name) ? tail : `${excerpt(name, 30)} in ${tail}`;
+  });
+}
+
+function groupSection(group: TriageGroup, place: number, report: TriageReport): OutlineSection {
+  const { failed, good } = report;
+  const rest = good > 0 ? 'that did not fail' : 'with no known outcome';
   const { id, title, basis, runs, cause, regression, rule, shared, example, searched } = group;
   const { changed, unchanged } = regression?.evidence ?? {};
   return {
@@ -72,21 +87,22 @@ function groupSection(group: TriageGroup, place: number, failed: number): Outlin
       changed &&
         unchanged &&
         `On the first run, undone: fixed ${changed.fixed} of ${totalOf(changed)} · as it is: wrong ${unchanged.same} of ${totalOf(unchanged)}`,
+      !!group.untested && `Untested on ${plural(group.untested, 'other failure')}`,
       rule && { text: 'The rule that it may have broken', quote: rule.text },
       searched,
       ...shared.map(
         ({ text, runs: count, others, of_others }) =>
-          `${text} in ${count} of these, and in ${others} of ${of_others} that did not fail`,
+          `${text} in ${count} of these, and in ${others} of ${of_others} ${rest}`,
       ),
       {
-        text: `Runs: ${listed(runs.map(({ name }) => name))}`,
+        text: `Runs: ${listed(namesOf(runs))}`,
         details: example && stepLines(example),
       },
     ],
   };
 }
 
-function baselineSections({ baseline }: TriageReport): Block[] {
+function baselineSections({ baseline, tasks: all }: TriageReport): Block[] {
   if (!baseline) return [];
   const { tasks, newly_failing: worse, newly_passing: better, differences, pairs } = baseline;
   const names = worse.map(({ task, failed, runs }) => `${task} (${failed} of ${runs})`);
@@ -96,6 +112,7 @@ function baselineSections({ baseline }: TriageReport): Block[] {
       items: [
         `Newly failing: ${worse.length}${worse.length > 0 ? `. ${listed(names, 8)}` : ''}`,
         `Newly passing: ${better.length}${better.length > 0 ? `. ${listed(better, 8)}` : ''}`,
+        all > tasks && `Not compared, for want of an earlier outcome: ${all - tasks}`,
         pairs > 0 &&
           differences.length === 0 &&
           'Their prompts, tools, models and parameters are the same.',
@@ -109,14 +126,14 @@ function baselineSections({ baseline }: TriageReport): Block[] {
 }
 
 function outlineOf(report: TriageReport, mostGroups: number, next?: string): Block[] {
-  const { groups, failed, flaky_tasks: flaky, tasks, unreadable, warnings } = report;
+  const { groups, flaky_tasks: flaky, tasks, unreadable, warnings } = report;
   const rest = groups.slice(mostGroups);
   const inRest = rest.reduce((sum, { runs }) => sum + runs.length, 0);
   const isPaid = report.reruns > 0 || report.tokens > 0;
   return [
     report.summary,
     ...baselineSections(report),
-    ...groups.slice(0, mostGroups).map((group, place) => groupSection(group, place, failed)),
+    ...groups.slice(0, mostGroups).map((group, place) => groupSection(group, place, report)),
     rest.length > 0 &&
       `${plural(rest.length, 'smaller group')} ${rest.length === 1 ? 'holds' : 'hold'} the other ${inRest}.`,
     flaky.length > 0 &&

@@ -35,6 +35,8 @@ const group = v.object({
       location: v.optional(locationSchema),
     }),
   ),
+  /** When proven: the other failures that it may also cause, since no test has ruled that out. */
+  untested: v.optional(wholeNumber),
   /** The rule that a model thinks was broken. */
   rule: v.optional(v.object({ text: v.string(), location: v.optional(locationSchema) })),
   /** What the searches for a cause found here, where they found none. */
@@ -73,7 +75,7 @@ export const triageReportSchema = v.object({
   /** Causal only when a group is proven. */
   mode: modeSchema,
   /** Set when paid work ended before its end. */
-  stopped: v.optional(v.picklist(['budget_spent', 'cancelled', 'too_many_lost'])),
+  stopped: v.optional(v.picklist(['budget_spent', 'cancelled', 'too_many_lost', 'model_failed'])),
   /** Largest first. Each failed run is in exactly one. */
   groups: v.array(group),
   baseline: v.optional(

@@ -4,9 +4,10 @@ import { type ReportedStep, reportStep } from '../reports/step';
 import type { TriageRow } from '../reports/triage';
 import type { Trace } from '../trace/model';
 import { outcomeOf, type RunOutcome, type WrongStep, wrongStepsOf } from '../trace/steps';
+import { successScoresOf } from '../trace/steps/outcome';
 import { isStep, lastSubstantialCall } from '../trace/steps/step';
 import { excerpt } from '../trace/words';
-import { featuresOf } from './features';
+import { agentOf, featuresOf } from './features';
 import { type Symptom, symptomOf } from './symptoms';
 
 export interface Digest extends Omit<TriageRow, 'group'> {
@@ -14,7 +15,11 @@ export interface Digest extends Omit<TriageRow, 'group'> {
   recorded: TriageRow['outcome'];
   /** Equal for attempts at one task. */
   taskKey: string;
+  /** Equal for runs that are probably of one agent. */
+  agent: string;
   features: string[];
+  scores: { name: string; value: number }[];
+  passesByScore: boolean;
   /** These two are set on a failed run. */
   symptom?: Symptom;
   step?: ReportedStep;
@@ -50,10 +55,13 @@ export function digestOf(file: string, trace: Trace, ruling?: Ruling): Digest {
     reason: excerpt(step?.isFault ? step.sentence : outcome.reason, 200),
     recorded: own.status,
     task: trace.task?.id,
-    taskKey: taskKeyOf(trace),
+    taskKey: taskKeyOf(file, trace),
+    agent: agentOf(trace),
     steps: trace.spans.filter(isStep).length,
     tokens: trace.tokens,
     features: featuresOf(trace),
+    scores: successScoresOf(trace).map(({ name, value }) => ({ name, value })),
+    passesByScore: !ruling && !isFailed && own.by === 'score',
     symptom: isFailed ? symptomOf(trace, step, isJudged) : undefined,
     step: step && shortened(reportStep(step)),
   };
@@ -68,9 +76,10 @@ function shortened(step: ReportedStep): ReportedStep {
 }
 
 /** Two suites may both have a task 0. With no task named, equal questions are one task. */
-function taskKeyOf({ task, expected, spans }: Trace): string {
+function taskKeyOf(file: string, { id, task, expected, spans }: Trace): string {
   if (task) return hashOf([task.id, expected?.actions, expected?.answer]);
   const messages = spans.findLast(({ call }) => call)?.call?.request.messages;
   const asked = messages?.flatMap(({ role, text }) => (role === 'user' ? text : []));
-  return hashOf(asked ?? spans[0]?.input ?? null);
+  // Runs whose questions were not recorded are not thereby one task.
+  return hashOf(asked?.some(Boolean) ? asked : (!asked && spans[0]?.input) || [file, id]);
 }

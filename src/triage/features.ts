@@ -1,6 +1,9 @@
 // What a group's runs share and the runs that did not fail lack.
+import { hashOf } from '../experiment/investigation';
 import type { TriageGroup } from '../reports/triage';
 import { asText } from '../trace/json';
+import { memoized } from '../trace/collections';
+import { groupBy } from '../trace/lookup';
 import type { Trace } from '../trace/model';
 import { actionsOf } from '../trace/steps/actions';
 import { excerpt, wordsOf } from '../trace/words';
@@ -8,6 +11,7 @@ import { excerpt, wordsOf } from '../trace/words';
 const CALLS = 'It calls ';
 const SAYS = 'The user says ';
 const OPENING_TURNS = 2;
+const AGENT_WORDS = 5;
 const MOST_WORDS = 40;
 const FEWEST_TASKS = 3;
 const MOST_SHOWN = 3;
@@ -34,17 +38,48 @@ export function featuresOf(trace: Trace): string[] {
   return [...features];
 }
 
-type Featured = { features: string[]; taskKey: string };
+/** A prompt's first words tell agents apart, and outlast most edits of it. */
+export function agentOf({ spans }: Trace): string {
+  const messages = spans.find(({ call }) => call)?.call?.request.messages;
+  const opening = messages?.find(({ role }) => role === 'system')?.text.slice(0, 200);
+  return hashOf(opening?.match(/\p{L}+/gu)?.slice(0, AGENT_WORDS) ?? null);
+}
 
-export function countsIn(runs: Featured[]): Map<string, number> {
+type Featured = { features: string[]; taskKey: string; agent: string };
+
+function countsIn(runs: Featured[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { features } of runs)
     for (const one of features) counts.set(one, (counts.get(one) ?? 0) + 1);
   return counts;
 }
 
-/** `tool` is left out, since the group's title already says that it is called. */
+/** The most typical first. What the `odd` ones have counts for nothing. */
+export function byTypicality<Run extends Featured>(runs: Run[], odd: Run[] = []): Run[] {
+  const counts = countsIn(runs);
+  for (const one of odd.flatMap(({ features }) => features)) counts.delete(one);
+  const typicality = memoized(({ features, taskKey }: Run) =>
+    odd.some((run) => run.taskKey === taskKey)
+      ? 0
+      : features.reduce((sum, one) => sum + (counts.get(one) ?? 0), 1) / (features.length + 1),
+  );
+  return runs.toSorted((a, b) => typicality(b) - typicality(a));
+}
+
+/** Another agent has other tools and other users, which say nothing of why this one fails. */
 export function contrastWith(others: Featured[]) {
+  const byAgent = groupBy(others, ({ agent }) => agent);
+  const contrastOf = memoized((agent: string | undefined) =>
+    contrastAmong(agent === undefined ? others : (byAgent.get(agent) ?? [])),
+  );
+  return (runs: Featured[], tool?: string) => {
+    const agents = [...groupBy(runs, ({ agent }) => agent)];
+    return contrastOf(agents.find(([, own]) => own.length > runs.length / 2)?.[0])(runs, tool);
+  };
+}
+
+/** `tool` is left out, since the group's title already says that it is called. */
+function contrastAmong(others: Featured[]) {
   const usual = countsIn(others);
   return (runs: Featured[], tool?: string): TriageGroup['shared'] => {
     const counts = countsIn(runs);
@@ -63,7 +98,7 @@ export function contrastWith(others: Featured[]) {
     ];
     // Trials of one task share its words whatever went wrong, so they count once.
     const tasks = new Set(runs.map(({ taskKey }) => taskKey)).size;
-    if (tasks < FEWEST_TASKS) return [];
+    if (tasks < FEWEST_TASKS || others.length === 0) return [];
     const scored = candidates.flatMap((one) => {
       const [here, there] = [one.runs / runs.length, (one.others + 0.5) / (others.length + 1)];
       const isFiller =

@@ -1,5 +1,6 @@
 import { hashOf } from '../experiment/investigation';
 import type { TriageGroup } from '../reports/triage';
+import { memoized } from '../trace/collections';
 import { groupBy } from '../trace/lookup';
 import type { Digest } from './digest';
 import { titleOf } from './symptoms';
@@ -23,12 +24,17 @@ export function createGroups(runs: Digest[]) {
   return {
     /** A run that is moved comes after those that were moved before it. */
     move(run: Digest, heading: Heading): void {
+      // What is left of a group is another group, or `fix` could not tell which is meant.
+      const left = headings.get(run);
+      if (left?.basis === 'step') left.key = `rest of ${left.title}`;
       headings.delete(run);
       headings.set(run, heading);
     },
     isProven: (run: Digest) => headings.get(run)?.basis === 'proof',
     /** What a search for a cause ended with, where it found none. */
     misses: new Map<Digest, string>(),
+    /** For each proven cause, the failures that it was tested on and does not explain. */
+    ruledOut: memoized<Heading, Set<Digest>>(() => new Set()),
     /** Largest first. */
     list: () =>
       [...groupBy([...headings], ([, heading]) => heading)]

@@ -10,7 +10,7 @@ import type { Change } from '../trace/change';
 import type { Digest } from './digest';
 import type { Groups, Heading } from './groups';
 import { createSpreader } from './spread';
-import { countsIn } from './features';
+import { byTypicality } from './features';
 
 /** A cause that was proven on one run, or else why none was. */
 export type Searched = { heading: Heading; change: Change; unchanged: Tally } | { miss: string };
@@ -54,16 +54,20 @@ export async function proveGroups(proving: Proving, investigation: Investigation
       continue;
     }
     const { heading, change, unchanged } = found;
-    groups.move(next, heading);
+    // A noisy run can miss a cause's test, and then show that cause in a search of its own.
+    const known = groups.list().find((group) => group.heading.key === heading.key);
+    groups.move(next, known?.heading ?? heading);
+    if (known) continue;
     const others = [...runs].flatMap(([digest, other]) => (groups.isProven(digest) ? [] : other));
     if (others.length > 0)
       proving.onStage?.(`Proven: ${asSentence(heading.title)} Testing it on the other failures`);
     await spread(
       { change, wasSteady: unchanged.fixed + unchanged.other === 0 },
       others,
-      (cured) => {
-        const digest = digests.get(cured);
-        if (digest) groups.move(digest, heading);
+      (other, isCured) => {
+        const digest = digests.get(other);
+        if (digest && isCured) groups.move(digest, heading);
+        else if (digest) groups.ruledOut(heading).add(digest);
       },
     );
   }
@@ -74,15 +78,10 @@ function nextToSearch({ groups, runs }: Proving): Digest | undefined {
   for (const { heading, members } of groups.list()) {
     const missed = members.filter((run) => groups.misses.has(run));
     if (heading.basis === 'proof' || missed.length >= MISSES_A_GROUP) continue;
-    const open = members.filter((run) => runs.has(run) && !groups.misses.has(run));
     // What a run with no cause had is no reason to pick another, or that search would be repeated.
-    const counts = countsIn(open);
-    for (const one of missed.flatMap(({ features }) => features)) counts.delete(one);
-    const typicality = ({ features, taskKey }: Digest) =>
-      missed.some((run) => run.taskKey === taskKey)
-        ? 0
-        : features.reduce((sum, one) => sum + (counts.get(one) ?? 0), 1) / (features.length + 1);
-    const [best] = open.sort((a, b) => typicality(b) - typicality(a));
+    const best = byTypicality(members, missed).find(
+      (run) => runs.has(run) && !groups.misses.has(run),
+    );
     if (best) return best;
   }
   return undefined;

@@ -13,6 +13,7 @@ export function reportOf(runs: Digest[], groups: Groups, known: Known): TriageRe
     runs.filter(({ outcome }) => outcome === wanted);
   const [good, unknown] = [withOutcome('good'), withOutcome('unknown')];
   const contrast = contrastWith(good.length > 0 ? good : unknown);
+  const unproven = withOutcome('failed').filter((run) => !groups.isProven(run));
   const groupOf = new Map<Digest, string>();
   const reported = groups.list().map(({ heading, title, members }): TriageGroup => {
     const { basis, cause, regression, rule } = heading;
@@ -21,6 +22,10 @@ export function reportOf(runs: Digest[], groups: Groups, known: Known): TriageRe
     const misses = basis === 'proof' ? [] : members.flatMap((run) => groups.misses.get(run) ?? []);
     return {
       ...{ id, title, basis, cause, regression, rule, searched: misses.at(-1) },
+      untested:
+        basis === 'proof'
+          ? unproven.filter((run) => !groups.ruledOut(heading).has(run)).length
+          : undefined,
       shared: contrast(members, members[0]?.symptom?.tool),
       example: members[0]?.step,
       runs: members.map(({ file, trace, name, span_id }) => ({ file, trace, name, span_id })),

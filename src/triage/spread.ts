@@ -27,24 +27,29 @@ export function createSpreader(investigation: Investigation, deterministic: bool
   return async function spread(
     { change, wasSteady }: { change: Change; wasSteady: boolean },
     runs: RecordedRun[],
-    onCured: (run: RecordedRun) => void,
+    onDecided: (run: RecordedRun, isCured: boolean) => void,
   ): Promise<void> {
     isFlaky ||= !wasSteady;
-    const probes = runs.flatMap((run) =>
-      touchedCalls(run, change, 1).map((at) => ({ run, at, change, wasGood: false })),
-    );
+    const probes = runs.flatMap((run) => {
+      const [at] = touchedCalls(run, change, 1);
+      if (!at) onDecided(run, false);
+      return at ? { run, at, change, wasGood: false } : [];
+    });
     const looks = await Promise.all(probes.map((probe) => rerunProbe(investigation, probe)));
-    const cured = probes.filter((probe, at) => looks[at] && isFlipped(probe, looks[at]));
+    const cured = probes.filter((probe, at) => {
+      const look = looks[at];
+      if (look?.outcome && !isFlipped(probe, look)) onDecided(probe.run, false);
+      return look && isFlipped(probe, look);
+    });
     if (cured.length === 0) return;
     await Promise.all(probes.map(control));
     isFlaky ||= [...failsAgain.values()].includes(false);
     const threshold = 1 / FALSE_CONFIRMATION_BOUND;
     for (const probe of cured) {
-      if (
-        !isFlaky ||
-        (await confirmFlip(investigation, probe, { threshold, deterministic })) === 'flipped'
-      )
-        onCured(probe.run);
+      const flip = isFlaky
+        ? await confirmFlip(investigation, probe, { threshold, deterministic })
+        : 'flipped';
+      if (flip !== 'open') onDecided(probe.run, flip === 'flipped');
     }
   };
 }

@@ -4,6 +4,7 @@ import { lookupIn } from '../trace/lookup';
 import type { Trace } from '../trace/model';
 import type { WrongStep } from '../trace/steps';
 import { actionsOf } from '../trace/steps/actions';
+import { byScore, successScoresOf } from '../trace/steps/outcome';
 import { saidBy } from '../trace/steps/step';
 import { excerpt } from '../trace/words';
 
@@ -20,10 +21,11 @@ const DEMANDS =
   /\b(?:need|require|without|provide|once you have) (?:the|your|an?) ((?:\p{L}+ )?(?:ids?|number|code|address|email))\b/iu;
 const LAST_REPLIES = 2;
 const NO_STEP = 'Fails with no step that stands out';
+const PLAIN_SCORE = /^(is_)?(reward|score|success|correct|pass(ed)?|resolved)$/i;
 const BY_JUDGE = 'Gives an answer that the judge calls wrong';
 
 export function symptomOf(trace: Trace, step: WrongStep | undefined, isJudged: boolean): Symptom {
-  if (!step) return { title: isJudged ? BY_JUDGE : NO_STEP };
+  if (!step) return { title: isJudged ? BY_JUDGE : lowScoreOf(trace) };
   const { kind, tool, fields, actual = '', expected = '' } = step;
   const titles: Record<WrongStep['kind'], () => string> = {
     unexpected_action: () => `Calls ${tool} when it should not`,
@@ -39,6 +41,13 @@ export function symptomOf(trace: Trace, step: WrongStep | undefined, isJudged: b
     refusal: () => 'Declines the request',
   };
   return { title: titles[kind](), tool: kind === 'missing_action' ? undefined : tool, fields };
+}
+
+/** A score such as helpfulness says what was wrong, and a plain reward does not. */
+function lowScoreOf(trace: Trace): string {
+  const [worst] = successScoresOf(trace).toSorted((a, b) => a.value - b.value);
+  const isTelling = worst && byScore(trace)?.status === 'failed' && !PLAIN_SCORE.test(worst.name);
+  return isTelling ? `Scores low on ${excerpt(worst.name, 60)}` : NO_STEP;
 }
 
 /** What the agent did instead says more about the cause than which action it left out. */

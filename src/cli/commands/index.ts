@@ -6,7 +6,7 @@ import { type OperationName, OPERATIONS } from '../../operations/table';
 import type { Command, CommandContext } from '../command';
 import { flagNamed } from '../flags';
 import { recordFirst } from '../from-command';
-import { flagsOf, inputFrom } from '../../arguments/input';
+import { flagsOf, inputFrom, refusedFlagsOf } from '../../arguments/input';
 import { ADVICE } from '../advice';
 import { exitCodeOf } from '../failure';
 import { maskedCopy } from '../../secrets/mask';
@@ -47,6 +47,8 @@ function commandOf(name: string, operation: Operation): Command {
   async function argumentOf(context: CommandContext) {
     const [only, ...extra] = context.positionals;
     if (takesPaths) {
+      if (context.flags.has('trace') && !('trace' in operation.input.entries))
+        throw new CulpritError('usage', `--trace picks one run, and this ${name} takes many.`);
       if (only !== undefined) return { paths: context.positionals };
       throw new CulpritError('usage', `Give a file or a folder: culprit ${name} ${usage}`);
     }
@@ -63,6 +65,7 @@ function commandOf(name: string, operation: Operation): Command {
 
   return {
     usage,
+    refused: refusedFlagsOf(operation),
     flags: {
       ...flagsOf(operation),
       ...(operation.plan && { 'dry-run': { help: 'show what would be sent and run, and stop' } }),

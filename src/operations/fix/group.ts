@@ -1,24 +1,28 @@
 // A group of `triage` as one failure to repair, and the others that the repair should cure too.
+import path from 'node:path';
 import { CulpritError } from '../../errors';
 import type { OtherRuns } from '../../experiment/other-runs';
 import { listRuns } from '../../store/runs';
 import type { Digest } from '../../triage/digest';
+import { byTypicality } from '../../triage/features';
 import { createGroups, idOf } from '../../triage/groups';
 import { type OpenedTrace, runDirOf } from '../open';
-import { failedRun, type FailedRun } from '../triage/failures';
+import { countedRuns } from '../triage/counted';
+import { failedRun, type FailedRun, refuseWholeRuns } from '../triage/failures';
 import { failureInWords } from '../triage/judging';
 import { contentsOf, triageReportOf } from '../triage/saved';
 import { reopen, survey } from '../triage/survey';
 import type { FixOptions } from './options';
-import path from 'node:path';
 
 const MOST_TRIED = 50;
 const MOST_GOOD_RUNS = 100;
 
 export async function openGroup(file: string, id: string, given: FixOptions) {
   const options = { ...given, onEvent: undefined };
-  const { runs } = await survey([file], options);
-  const { members, proof } = groupOf(id, runs, options);
+  refuseWholeRuns(options);
+  const surveyed = await survey([file], options);
+  const { runs } = await countedRuns(surveyed, options);
+  const { members, proof } = groupOf(id, runs, contentsOf(surveyed), options);
   if (members.length === 0)
     throw new CulpritError('usage', `${file} has no group "${id}". Triage lists its groups.`);
   const opened = new Map<Digest, FailedRun | undefined>();
@@ -56,29 +60,36 @@ export async function openGroup(file: string, id: string, given: FixOptions) {
 const placeOf = ({ file, trace }: { file: string; trace: string }) =>
   JSON.stringify([path.resolve(file), trace]);
 
-/** A proven or guessed group is in a saved triage. One by step can be made again for nothing. */
-function groupOf(id: string, runs: Digest[], options: Omit<FixOptions, 'onEvent'>) {
+/**
+ * One by step can be made again for nothing, and a proven or guessed one is in a saved triage.
+ * A repair is sought on the first member: the run of the proof, or else the most typical.
+ */
+function groupOf(
+  id: string,
+  runs: Digest[],
+  contents: string,
+  options: Omit<FixOptions, 'onEvent'>,
+) {
   const isJudged = failureInWords(options) !== undefined;
+  const byStep = createGroups(runs)
+    .list()
+    .find(({ heading }) => idOf(heading) === id);
   const failed = new Map(
     runs
       .filter(({ outcome }) => isJudged || outcome === 'failed')
       .map((run) => [placeOf(run), run]),
   );
-  for (const run of listRuns(runDirOf(options)).runs) {
+  for (const run of byStep && !isJudged ? [] : listRuns(runDirOf(options)).runs) {
     const groups = run.header.command === 'triage' ? triageReportOf(run)?.groups : [];
     const saved = groups?.find((group) => group.id === id);
-    const members = (saved?.runs ?? []).flatMap((place): Digest | [] => {
+    const members = (saved?.runs ?? []).flatMap(({ span_id, ...place }): Digest | [] => {
       const member = failed.get(placeOf(place));
-      return member
-        ? { ...member, span_id: place.span_id, isJudged: isJudged || member.isJudged }
-        : [];
+      return member && isJudged ? { ...member, span_id, isJudged } : (member ?? []);
     });
+    if (members.length === 0) continue;
+    if (saved?.basis !== 'proof') return { members: byTypicality(members) };
     // A file that was written anew has runs of the same names, which nothing was proven on.
-    const isCurrent = run.header.settings.contents === contentsOf({ runs });
-    if (members.length > 0) return { members, proof: isCurrent ? saved : undefined };
+    return { members, proof: run.header.settings.contents === contents ? saved : undefined };
   }
-  const found = createGroups(runs)
-    .list()
-    .find(({ heading }) => idOf(heading) === id);
-  return { members: found?.members ?? [] };
+  return { members: byTypicality(byStep?.members ?? []) };
 }

@@ -1,4 +1,5 @@
 // The failed runs as re-runs need them, and the search for the cause of one.
+import { CulpritError } from '../../errors';
 import { traitsOf } from '../../experiment/rerunners/traits';
 import type { ErrorBudget } from '../../experiment/evidence';
 import type { Subject } from '../../experiment/experiment';
@@ -20,9 +21,14 @@ import { setUp } from '../localize/setup';
 import { identifyModels, identifyTrace, type OpenedTrace } from '../open';
 import { rerunnerFor } from '../rerunner';
 import { withTools } from '../tools';
-import type { TriageOptions } from './options';
+import { REPLAY_ONLY, type TriageOptions } from './options';
 
 const REPLAY = { type: 'replay' } as const;
+
+export function refuseWholeRuns({ rerunner }: Pick<TriageOptions, 'rerunner'>): void {
+  if (rerunner && traitsOf(rerunner).reach !== 'call')
+    throw new CulpritError('usage', REPLAY_ONLY, { options: ['replay'] });
+}
 
 export type FailedRun = NonNullable<ReturnType<typeof failedRun>>;
 
@@ -91,7 +97,7 @@ export async function searchForCause(
     cause.faults?.[0]?.sentence.replace(/\.$/, '') ??
     texts.map((text) => quote(text.replace(LIST_MARK, ''), 120)).join(' with ');
   return {
-    heading: { key: `cause ${texts.join()}`, title, basis: 'proof', cause },
+    heading: { key: `cause ${cause.faults ? title : texts.join()}`, title, basis: 'proof', cause },
     change: cureOf(cause, setup.pieces, opened, at),
     unchanged: report.baseline,
   };

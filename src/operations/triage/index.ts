@@ -26,6 +26,7 @@ export const operation = defineOperation({
   run: ({ paths, ...input }, host) => triage(paths, { ...host, ...input }),
   text: (report: TriageReport, { advice, input }) => triageText(report, advice, input.paths),
   markdown: triageMarkdown,
+  failure: ({ stopped }: TriageReport) => (stopped === 'model_failed' ? 'model' : undefined),
   describe: (event: TriageEvent) => describeEvent(event),
 });
 

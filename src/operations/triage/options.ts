@@ -10,6 +10,9 @@ import {
 } from '../operation';
 import { type Host, pathsInput, rerunInput, toolsOption } from '../options';
 
+export const REPLAY_ONLY =
+  'A command or a runner repeats one task, and these runs are of many. Replay them instead, or give one run to localize or fix.';
+
 export const triageInput = {
   ...pathsInput,
   baseline: safe(listOption('PATH', 'an earlier evaluation of the same tasks, to compare with')),
@@ -17,7 +20,10 @@ export const triageInput = {
     choiceOption(['step', 'meaning'], 'how to group (default: by meaning, given a judge model)'),
   ),
   ...rerunInput,
-  rerunner: { ...rerunInput.rerunner, info: { ...rerunInput.rerunner.info, kinds: ['replay'] } },
+  rerunner: {
+    ...rerunInput.rerunner,
+    info: { ...rerunInput.rerunner.info, kinds: ['replay'], whyOnlyThese: REPLAY_ONLY },
+  },
   tools: toolsOption,
   budget: safe(
     countOption('the most re-runs (default: 100, and 7 more for each failure, up to 1,000)'),
@@ -36,7 +42,7 @@ export interface TriagePlan extends Estimate {
   failed: number;
   /** The model that judges or groups runs, and the most runs that it reads. */
   reader?: { model: string; runs: number; tokens: number };
-  /** The model and endpoint of the replays. Absent where nothing is re-run. */
+  /** The models and endpoints of the replays. Absent where nothing is re-run. */
   rerunner?: string;
   judge?: string;
   /** The baseline's models, where undoing a change would send requests to them. */

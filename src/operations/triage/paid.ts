@@ -1,5 +1,6 @@
 // The part of a triage that asks models: one plan, one budget and one journal for all of it.
 import pMap from 'p-map';
+import { CulpritError } from '../../errors';
 import { type Investigation, Stopped } from '../../experiment/investigation';
 import type { TriageReport } from '../../reports/triage';
 import { plural } from '../../trace/words';
@@ -36,22 +37,26 @@ export async function triageWithModels(
   const warnOfLimit = (all: number, done: string) => {
     if (all > MOST_READ) warnings.add(`The model ${done} only ${MOST_READ} of ${all} runs.`);
   };
+  const hasFindings = () =>
+    runs.some((run, at) => run !== setup.runs[at]) ||
+    groups.list().some(({ heading }) => heading.basis !== 'step');
   try {
     if (ask && failure) {
       stage('Judging the runs');
       warnOfLimit(runs.length, 'judged');
       const judged = new Map<Digest, Digest>();
+      const isKnown = ({ outcome }: Digest) => Number(outcome !== 'unknown');
       await pMap(
-        reopen(runs.slice(0, MOST_READ), reading),
-        async ({ run, trace }) =>
-          judged.set(run, {
-            ...digestOf(run.file, trace, await grade(trace, failure, ask)),
-            name: run.name,
-          }),
+        reopen(runs.toSorted((a, b) => isKnown(a) - isKnown(b)).slice(0, MOST_READ), reading),
+        async ({ run, trace }) => {
+          const ruling = await grade(trace, failure, ask);
+          if (ruling) judged.set(run, { ...digestOf(run.file, trace, ruling), name: run.name });
+        },
         inParallel,
-      );
-      runs = runs.map((run) => judged.get(run) ?? run);
-      groups = createGroups(runs);
+      ).finally(() => {
+        runs = runs.map((run) => judged.get(run) ?? run);
+        groups = createGroups(runs);
+      });
     }
     comparison = before && (await compareWith(before, runs, reading));
     if (ask && setup.byMeaning) {
@@ -74,7 +79,10 @@ export async function triageWithModels(
     await investigation.idle();
     if (signal?.aborted) stopped = 'cancelled';
     else if (error instanceof Stopped) stopped = error.reason;
-    else throw error;
+    else if (error instanceof CulpritError && error.kind === 'model' && hasFindings()) {
+      stopped = 'model_failed';
+      warnings.add(error.message);
+    } else throw error;
   }
   const lost = investigation.records.filter(({ outcome }) => outcome === null);
   if (lost[0])

@@ -6,6 +6,7 @@ import { createGroups } from '../../triage/groups';
 import { reportOf } from '../../triage/report';
 import { runDirOf } from '../open';
 import { compareWith } from './baseline';
+import { countedRuns } from './counted';
 import type { TriageOptions } from './options';
 import { contentsOf, experimentOf, savedTriages, triageReportOf } from './saved';
 import { readerFor } from './setup';
@@ -24,14 +25,12 @@ export async function openPaths(paths: readonly string[], how: How): Promise<Ope
 
 /** What the files themselves show. No model is asked, whichever the host has. */
 export async function offlineReport(
-  { runs, unreadable, warnings }: Survey,
-  { baseline, ...how }: How & Pick<TriageOptions, 'baseline'> = {},
+  found: Survey,
+  how: How & Pick<TriageOptions, 'baseline'> = {},
 ): Promise<TriageReport> {
-  const before = baseline && (await survey(baseline, how));
-  return reportOf(runs, createGroups(runs), {
-    ...{ unreadable: [...unreadable, ...(before?.unreadable ?? [])], warnings },
-    baseline: before && (await compareWith(before.runs, runs, how)).report,
-  });
+  const { runs, before, ...known } = await countedRuns(found, how);
+  const baseline = before && (await compareWith(before, runs, how)).report;
+  return reportOf(runs, createGroups(runs), { ...known, baseline });
 }
 
 /** The saved triages of these very runs, newest first. */
@@ -40,7 +39,8 @@ export const triagesOf = ({ paths, contents }: OpenedPaths, where: Where) =>
     settings.contents === contents ? run : [],
   );
 
-const hasGaps = (report?: TriageReport) => report?.stopped === 'too_many_lost';
+const hasGaps = (report?: TriageReport) =>
+  report?.stopped === 'too_many_lost' || report?.stopped === 'model_failed';
 
 export async function matching({ paths }: OpenedPaths, options: TriageOptions) {
   const experiment = experimentOf(readerFor(options).reader, options);

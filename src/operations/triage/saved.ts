@@ -72,7 +72,7 @@ export function settingsOf(setup: TriageSetup, options: TriageOptions, lanes: nu
   return {
     experiment: experimentOf(setup.reader, options),
     input: [rerunner, judge].some((one) => typeof one === 'function') ? undefined : input,
-    contents: contentsOf(setup),
+    contents: contentsOf(setup.surveyed),
     lanes,
     budget: setup.budget,
   };

@@ -1,7 +1,6 @@
 import { CulpritError } from '../../errors';
 import { mostLostRuns } from '../../experiment/investigation';
 import { replayApproximations } from '../../experiment/rerunners/call-replay';
-import { traitsOf } from '../../experiment/rerunners/traits';
 import { lacksTools } from '../../trace/missing-tools';
 import type { Digest } from '../../triage/digest';
 import { createGroups } from '../../triage/groups';
@@ -11,7 +10,8 @@ import { analysisModelOf } from '../models';
 import { describeRerunner } from '../rerunner';
 import { learnSecrets } from '../secrets';
 import { type Comparison, compareWith } from './baseline';
-import { failedRun, type FailedRun } from './failures';
+import { countedRuns } from './counted';
+import { failedRun, type FailedRun, refuseWholeRuns } from './failures';
 import { failureInWords } from './judging';
 import { defaultBudget, type TriageOptions, type TriagePlan } from './options';
 import { reopen, survey } from './survey';
@@ -26,18 +26,13 @@ export type TriageSetup = Awaited<ReturnType<typeof setUpTriage>>;
 /** Reads the files and makes every choice. Nothing is sent. */
 export async function setUpTriage(paths: readonly string[], options: TriageOptions) {
   learnSecrets(options);
-  if (options.rerunner && traitsOf(options.rerunner).reach !== 'call') {
-    const problem =
-      'A command or a runner repeats one run, and triage re-runs many. Replay them instead.';
-    throw new CulpritError('usage', problem, { options: ['replay'] });
-  }
-  const found = await survey(paths, options);
-  const before = options.baseline?.length ? await survey(options.baseline, options) : undefined;
-  found.unreadable.push(...(before?.unreadable ?? []));
+  refuseWholeRuns(options);
+  const surveyed = await survey(paths, options);
+  const found = await countedRuns(surveyed, options);
   const { failure, byMeaning, reader } = readerFor(options);
   const mayFail = found.runs.filter(({ outcome }) => failure !== undefined || outcome === 'failed');
   const budget = options.rerunner ? (options.budget ?? defaultBudget(mayFail.length)) : 0;
-  return { ...found, paths, before: before?.runs, failure, byMeaning, reader, budget };
+  return { ...found, surveyed, paths, failure, byMeaning, reader, budget };
 }
 
 /** The model that reads runs, if any does, and what it reads them for. */
@@ -96,15 +91,15 @@ export async function planOf(setup: TriageSetup, options: TriageOptions): Promis
     reader: reader && { model: reader.description, runs: read, tokens: read * TOKENS_A_READING },
     ...{ provable: 0, expectedReruns: 0, tokensPerRerun: 0, approximations: [] },
   };
-  if (!options.rerunner) return plan;
+  const { rerunner } = options;
+  if (!rerunner) return plan;
   // Until a model has judged them, any run may turn out to have failed.
   const suspected = failure
     ? runs.map((run): Digest => ({ ...run, outcome: 'failed', isJudged: true }))
     : runs;
   const comparison = before && !failure ? await compareWith(before, runs, options) : undefined;
   const { provable, asked } = await provableRuns(suspected, comparison, budget, options);
-  const [first] = provable.values();
-  if (!first?.at.call) {
+  if (provable.size === 0) {
     if (asked === 0) return plan;
     const problem =
       'No failed run has a model call that can be replayed and judged. Say what a right answer looks like.';
@@ -116,11 +111,15 @@ export async function planOf(setup: TriageSetup, options: TriageOptions): Promis
     ),
   );
   const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+  // Runs of a mixed folder go to different providers, and the plan must name them all.
+  const each = (describe: (run: FailedRun) => string | string[]) => [
+    ...new Set([...provable.values()].flatMap(describe)),
+  ];
   const groups = createGroups([...provable.keys()]).list().length;
   return {
     ...plan,
-    rerunner: describeRerunner(options.rerunner, first.at, options),
-    judge: describeJudge(first.judge, first.at, options),
+    rerunner: each(({ at }) => describeRerunner(rerunner, at, options)).join(' and '),
+    judge: each(({ judge, at }) => describeJudge(judge, at, options)).join(' or '),
     earlierModels: comparison?.report.differences.flatMap((one) =>
       one.in === 'model' && one.before ? one.before : [],
     ),
@@ -128,7 +127,9 @@ export async function planOf(setup: TriageSetup, options: TriageOptions): Promis
     expectedReruns: Math.min(budget, 2 * groups * USUAL_SEARCH + 3 * provable.size),
     tokensPerRerun: Math.round(mean(estimates.map(({ tokensPerRerun }) => tokensPerRerun))),
     costPerRerun: mean(estimates.map(({ costPerRerun }) => costPerRerun ?? NaN)) || undefined,
-    approximations: replayApproximations(first.at.call, options.endpoint?.model),
+    approximations: each(({ at: { call } }) =>
+      call ? replayApproximations(call, options.endpoint?.model) : [],
+    ),
     takesTools: [...provable.values()].some(
       ({ at: { call } }) => call && (lacksTools(call) || call.recordedTools !== undefined),
     ),

@@ -15,7 +15,7 @@ export interface RunOutcome {
 
 /** Low is good for these, or they measure no success at all. */
 const NOT_SUCCESS =
-  /toxic|halluc|harm|bias|risk|error|fail|violat|inject|refus|pii|cost|latency|token|count/i;
+  /toxic|halluc|harm|bias|risk|error|fail|violat|inject|refus|pii|cost|latency|token|count|distance|duration|perplex|retries/i;
 /** Between these, a score does not say. */
 const [FAILS_BELOW, PASSES_FROM] = [0.5, 0.8];
 
@@ -37,9 +37,12 @@ export function outcomeOf(trace: Trace): RunOutcome {
   );
 }
 
+export const successScoresOf = (trace: Trace) =>
+  scoresOfRun(trace).filter(({ name }) => !NOT_SUCCESS.test(name));
+
 /** Only a scale of 0 to 1 can be read without being told its ends. */
 export function byScore(trace: Trace): RunOutcome | undefined {
-  const scores = scoresOfRun(trace).filter(({ name }) => !NOT_SUCCESS.test(name));
+  const scores = successScoresOf(trace);
   const [worst] = scores.toSorted((a, b) => a.value - b.value);
   if (!worst) return undefined;
   const reason = `Its ${excerpt(worst.name)} is ${worst.value}.`;

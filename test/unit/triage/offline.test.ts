@@ -126,6 +126,8 @@ test('the command prints the groups and the next step, and refuses what it canno
   const { stdout, code } = await runCli(['triage', 'eval.json'], { cwd });
   expect(code).toBe(0);
   expect(stdout).toMatch(/^2 of 3 runs failed\.[^]*culprit fix eval.json --group \w{6}/);
+  const refused = await runCli(['triage', 'eval.json', '--agent', 'node a.js'], { cwd });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('Replay them') });
   await expect(triage(path.join(cwd, 'empty'))).rejects.toThrow('There is no trace file in');
   await expect(triage(cwd, { rerunner: { type: 'agent', command: 'x' } })).rejects.toThrow(
     'Replay them',

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { fix, triage } from '../../../src';
 import { hashOf } from '../../../src/experiment/investigation';
+import { operation } from '../../../src/operations/triage';
 import {
   BIRTHDAY,
   CRITIC,
@@ -14,7 +15,7 @@ import {
 } from '../../support/cinema';
 import { tempFolder } from '../../support/folders';
 import { toolCall } from '../../support/scripted-model';
-import { scriptedModel } from '../../support/transcripts';
+import { assistant, scriptedModel, user } from '../../support/transcripts';
 
 const MIXED = evaluation({ stubborn: 1, birthday: 5, critic: 3, plain: 4 });
 
@@ -45,6 +46,7 @@ test('each cause is proven once and tested on the rest, and a look-alike joins n
   expect(causesOf(report)).toEqual(EXPECTED);
   expect(report.summary).toContain(`"${BIRTHDAY}" causes 5 of 9 failures, prompt.md:3.`);
   expect(report.groups[2].searched).toContain('Nothing that could be removed');
+  expect(report.groups.map(({ untested }) => untested)).toEqual([0, 0, undefined]);
   expect(report.reruns).toBe(model.requests.length);
   expect(report.reruns).toBeLessThan(90);
 });
@@ -65,6 +67,50 @@ test('a spent budget and Cancel both keep their work, and resuming repeats none 
   expect(causesOf(await run({ resume: true }))).toEqual(EXPECTED);
   expect(model.requests).toHaveLength(whole.reruns);
   await expect(run({ resume: true, deterministic: true })).rejects.toThrow('No saved triage');
+});
+
+test('a count that was cut short says so, and a failing endpoint loses no finding', async () => {
+  let lastAnswered = Infinity;
+  const { run, model } = await atDesk(MIXED, (prompt) =>
+    model.requests.length > lastAnswered
+      ? { status: 401, body: { error: { message: 'No credit' } } }
+      : deskScript(prompt),
+  );
+  const onEvent = ({ text }) =>
+    text?.startsWith('Proven') && (lastAnswered = model.requests.length);
+  const cut = await run({ onEvent });
+  expect(cut).toMatchObject({
+    stopped: 'model_failed',
+    warnings: [expect.stringContaining('No credit')],
+  });
+  expect(cut.summary).toContain('causes 1 of 9 failures, prompt.md:3. It is untested on 8 more.');
+  expect(operation.failure(cut)).toBe('model');
+  await expect(run()).rejects.toThrow('No credit');
+});
+
+test('a cause that a run misses by chance and then shows by itself is still one group', async () => {
+  let hasSlipped = false;
+  const { run } = await atDesk(evaluation({ birthday: 3 }), (prompt) => {
+    if (hasSlipped || !prompt.includes('seat 2')) return deskScript(prompt);
+    hasSlipped = true;
+    return { tool_calls: [toolCall('c', 'swap_ticket')] };
+  });
+  expect(causesOf(await run())).toEqual([[BIRTHDAY, 3]]);
+  expect(hasSlipped).toBe(true);
+});
+
+test('the plan names every model that is sent to', async () => {
+  const chat = (model) => ({ model, score: 0, messages: [user('When?'), assistant('At noon.')] });
+  const { file, options } = await atDesk([chat('one'), chat('two')]);
+  const { rerunner } = await operation.plan(
+    {
+      paths: [file],
+      rerunner: options.rerunner,
+      judge: { type: 'patterns', badIf: 'noon', goodIf: 'ten' },
+    },
+    { endpoint: { baseUrl: options.endpoint.baseUrl } },
+  );
+  expect(rerunner).toMatch(/^one at \S+ and two at /);
 });
 
 test('runs that any change may tip are not counted among those that a cause explains', async () => {
@@ -107,7 +153,12 @@ test('fix takes a group, and counts the runs that it cures and the good ones tha
   } = await fix(file, { ...options, group: proven.id });
   expect([fixed, repair.text, repair.cured.length, repair.broken]).toEqual([true, CRITIC, 2, []]);
   expect(repair.good_runs.kept).toBe(4);
-  expect((await fix(file, { ...options, group: alike.id, budget: 2 })).fixed).toBeNull();
+  // The offline group is still all nine runs, and its first, which nothing cures, is not typical.
+  expect((await fix(file, { ...options, group: alike.id })).summary).toContain(
+    "5 of the group's 9 runs",
+  );
+  const rerunner = { type: 'agent', command: 'x' };
+  await expect(fix(file, { ...options, group: alike.id, rerunner })).rejects.toThrow('Replay them');
   await expect(fix(file, { ...options, group: 'none' })).rejects.toThrow('has no group "none"');
 });
 
