@@ -10,13 +10,16 @@ import { explainFault } from './fault';
 import type { ChatModel, Completion, CompletionOptions, Endpoint } from './port';
 import { prepare, type Prepared } from './prepare';
 import { charge } from './prices';
-import { quirkBehind, quirksOf } from './quirks';
+import { knownOf, quirkBehind } from './quirks';
 import { estimateTokens } from './tokens';
 import { refuseTruncation } from './truncation';
 import { objectAt, textAt } from './wire-json';
 
 /** Otherwise OpenRouter cuts the middle out of a prompt that is too long for a small model. */
 const OPENROUTER_FIELDS = { plugins: [{ id: 'context-compression', enabled: false }] };
+
+/** Half a reply may lack the wrong words only because it never got to them. */
+const BROKEN_OFF = /^(pause_turn|abort|cancelled|insufficient_system_resource)$/;
 
 /** A model behind an endpoint of any dialect. Nothing is loaded or sent until it is asked. */
 export function connect(chosen: Endpoint): ChatModel {
@@ -39,19 +42,22 @@ export function connect(chosen: Endpoint): ChatModel {
   async function complete(request: ModelRequest, options: CompletionOptions = {}) {
     const endpoint = endpointFor(request, chosen);
     const address = addressOf(endpoint.baseUrl);
-    const model = options.replay?.change?.parameters?.model ?? endpoint.model ?? request.model;
-    const remembered = quirksOf(address, JSON.stringify(model));
-    const quirks = new Set(remembered);
+    const { model = endpoint.model ?? request.model, ...changed } =
+      options.replay?.change?.parameters ?? {};
+    // A server that refuses one value of a parameter, such as a judge's, may take another.
+    const known = knownOf([address, model, request.parameters, Boolean(options.jsonSchema)]);
+    const quirks = new Set(known.quirks);
     // Each turn of the loop adds a quirk, and there are only so many.
     for (;;) {
       const sent = prepare(request, options, endpoint, quirks);
       const answer = await send(endpoint, sent, options.signal);
       if (!answer.fault) {
         // A quirk is a guess until a request works with it.
-        for (const quirk of quirks) remembered.add(quirk);
+        for (const quirk of quirks) known.quirks.add(quirk);
+        known.apis.add(sent.dialect.name);
         return completionOf(sent, objectAt(answer.body), address);
       }
-      const quirk = quirkBehind(answer.fault, sent);
+      const quirk = quirkBehind(answer.fault, sent, known, Object.keys(changed));
       if (!quirk || quirks.has(quirk)) throw explainFault(answer.fault, endpoint);
       quirks.add(quirk);
     }
@@ -73,14 +79,20 @@ async function completionOf(
   const read = readResponse(dialect, response);
   const { reply = { role: 'assistant', text: '' }, input, output } = read;
   const finishReason = read.finishReason ?? (reply.toolCalls ? 'tool_calls' : 'stop');
-  if (input > 0) refuseTruncation(request, input, address);
-  if (finishReason === 'content_filter' || objectAt(response.promptFeedback).blockReason) {
-    throw new CulpritError('attempt', `${address} withheld the reply with its content filter.`);
-  }
   const tokens = {
     input: input || estimateTokens(request),
     output: output || estimateTokens(replyText(reply)),
   };
+  // A reply is paid for, also where it is of no use.
   await charge({ ...read, ...tokens }, textAt(body.model), address);
+  if (input > 0) refuseTruncation(request, input, address);
+  if (finishReason === 'content_filter' || objectAt(response.promptFeedback).blockReason) {
+    throw new CulpritError('attempt', `${address} withheld the reply with its content filter.`);
+  }
+  if (BROKEN_OFF.test(finishReason))
+    throw new CulpritError(
+      'attempt',
+      `${address} stopped before the reply ended (${finishReason}).`,
+    );
   return { reply, finishReason, tokens, adaptations, ...(applied && { applied }) };
 }

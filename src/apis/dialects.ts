@@ -41,12 +41,13 @@ export const versionHeaders = (headers: object = {}): Record<string, string> =>
 export function readResponse({ name }: Dialect, response: JsonObject) {
   const { tokens, ...read } = readWireReply(name, unmarked(response));
   const usage = objectAt(response.usage);
+  const details = objectAt(usage.prompt_tokens_details ?? usage.input_tokens_details);
   const cacheRead = numberAt(
     usage.cache_read_input_tokens ??
-      objectAt(usage.prompt_tokens_details ?? usage.input_tokens_details).cached_tokens ??
+      details.cached_tokens ??
       objectAt(response.usageMetadata).cachedContentTokenCount,
   );
-  const cacheWrite = numberAt(usage.cache_creation_input_tokens);
+  const cacheWrite = numberAt(usage.cache_creation_input_tokens ?? details.cache_write_tokens);
   const cached = cacheRead + cacheWrite;
   const { input = 0, output = 0, total = 0 } = tokens ?? {};
   const isApart = cached > input;
@@ -58,5 +59,6 @@ export function readResponse({ name }: Dialect, response: JsonObject) {
     output: written,
     cacheRead,
     cacheWrite,
+    cacheWriteForAnHour: numberAt(objectAt(usage.cache_creation).ephemeral_1h_input_tokens),
   };
 }

@@ -1,7 +1,7 @@
 // The parts of editing a request that the APIs share.
 import type { Message, Role } from '../trace/conversation';
 import { isObject, type Json, type JsonObject } from '../trace/json';
-import { objectAt, objectsAt, textAt } from './wire-json';
+import { objectsAt, textAt } from './wire-json';
 import type { Editor } from './dialect';
 
 type Content = Json | undefined;
@@ -120,9 +120,23 @@ export function withTools(request: JsonObject, editor: Editor, schemaKey: string
   if (tools.length === 0) {
     return { ...request, tools: undefined, tool_choice: undefined, parallel_tool_calls: undefined };
   }
-  const chosen = definitionIn(objectAt(request.tool_choice)).name;
-  const isWithdrawn = chosen && !tools.some((tool) => definitionIn(tool).name === chosen);
-  return { ...request, tools, tool_choice: isWithdrawn ? undefined : request.tool_choice };
+  const kept = tools.map((tool) => definitionIn(tool).name);
+  const withdrawn = offered
+    .map((tool) => definitionIn(tool).name)
+    .filter((name) => !kept.includes(name));
+  return { ...request, tools, tool_choice: choiceWithout(withdrawn, request.tool_choice) };
+}
+
+/** A choice may name one tool, or list those allowed: in itself, or in Chat Completions one level down. */
+function choiceWithout(withdrawn: Content[], choice: Content): Content {
+  if (!isObject(choice) || withdrawn.length === 0) return choice;
+  const isLeft = (tool: JsonObject) => !withdrawn.includes(definitionIn(tool).name ?? null);
+  if (choice.type !== 'allowed_tools') return isLeft(choice) ? choice : undefined;
+  const inner = isObject(choice.allowed_tools) ? choice.allowed_tools : undefined;
+  const tools = objectsAt((inner ?? choice).tools).filter(isLeft);
+  // The other tools were not allowed, and must not become so.
+  if (tools.length === 0) return 'none';
+  return inner ? { ...choice, allowed_tools: { ...inner, tools } } : { ...choice, tools };
 }
 
 const definitionIn = (tool: JsonObject) => (isObject(tool.function) ? tool.function : tool);

@@ -7,6 +7,8 @@ export interface Usage {
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
+  cacheWriteForAnHour?: number;
 }
 
 /** No one runs these themselves, so behind any gateway their maker's price is a fair guess. */
@@ -19,26 +21,35 @@ export async function priceOf(usage: Usage, model = '', baseUrl?: string) {
   const isHosted = baseUrl?.startsWith('https:');
   if (!isHosted && !SOLD_ONLY.test(bare)) return undefined;
   const { calcPrice } = await import('@pydantic/genai-prices');
-  const { input, output, cacheRead = 0, cacheWrite = 0 } = usage;
+  const { input, output, cacheRead = 0, cacheWrite = 0, cacheWriteForAnHour = 0 } = usage;
   const counts = {
     // The library refuses counts that do not add up, which some gateways report.
     input_tokens: Math.max(input, cacheRead + cacheWrite),
     output_tokens: output,
     cache_read_tokens: cacheRead,
     cache_write_tokens: cacheWrite,
+    cache_write_1h_tokens: Math.min(cacheWriteForAnHour, cacheWrite),
   };
   const atHost = isHosted ? calcPrice(counts, name, { providerApiUrl: baseUrl }) : null;
   return (atHost ?? (SOLD_ONLY.test(bare) ? calcPrice(counts, bare) : null))?.total_price;
 }
 
-const meters = new AsyncLocalStorage<{ cost?: number }>();
+/** What some work has used so far. `cost` is set once a price is known. */
+export interface Meter {
+  tokens: number;
+  cost?: number;
+}
 
-/** Adds up what `work` is charged, at any depth, so that no result has to carry a price. */
-export const metered = <Result>(meter: { cost?: number }, work: () => Promise<Result>) =>
+const meters = new AsyncLocalStorage<Meter>();
+
+/** Adds up what `work` is charged, at any depth, and also where it ends in an error. */
+export const metered = <Result>(meter: Meter, work: () => Promise<Result>) =>
   meters.run(meter, work);
 
-export async function charge(...request: Parameters<typeof priceOf>): Promise<void> {
+export async function charge(usage: Usage, model?: string, baseUrl?: string): Promise<void> {
   const meter = meters.getStore();
-  const price = meter && (await priceOf(...request));
-  if (meter && price !== undefined) meter.cost = (meter.cost ?? 0) + price;
+  if (!meter) return;
+  meter.tokens += usage.input + usage.output;
+  const price = await priceOf(usage, model, baseUrl);
+  if (price !== undefined) meter.cost = (meter.cost ?? 0) + price;
 }

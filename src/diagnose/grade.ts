@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { ChatModel } from '../apis/port';
+import type { Rerun } from '../experiment/ports';
 import { asText } from '../trace/json';
 import type { Trace } from '../trace/model';
 import { taskOf } from './answer';
@@ -23,11 +24,11 @@ ${GRADES.join(', ')}. An empty answer or a refusal fails, unless the rubric asks
 /** A model's score for an answer. The same answer is graded once, so grading adds no noise. */
 export async function gradeByRubric(
   diagnosed: Case,
-  run: { output: string; trace?: Trace },
+  run: Pick<Rerun, 'output' | 'gist'>,
   model: ChatModel,
   session: Session,
 ): Promise<number> {
-  const steps = toolCallsIn(run.trace);
+  const steps = run.gist?.join('\n');
   const parts = [
     ...standardOf(diagnosed),
     `What the agent was asked:\n${evidence('task', taskOf(diagnosed.trace))}`,
@@ -47,7 +48,8 @@ export async function gradeByRubric(
   return tidy(lowest + ((highest - lowest) * GRADES.indexOf(grade)) / (GRADES.length - 1));
 }
 
-function toolCallsIn(trace: Trace | undefined): string {
-  const tools = trace?.spans.filter(({ kind }) => kind === 'tool') ?? [];
-  return tools.map((span) => `${span.toolName ?? span.name}(${asText(span.input)})`).join('\n');
+/** All that a grade needs of a run's trace. */
+export function toolCallsIn({ spans }: Trace): string[] {
+  const tools = spans.filter(({ kind }) => kind === 'tool');
+  return tools.map((span) => `${span.toolName ?? span.name}(${asText(span.input)})`);
 }

@@ -43,7 +43,7 @@ export async function diagnose(diagnosed: Case, chosen: Methods, session: Sessio
       end({ method, status: 'done', summary });
     } catch (thrown) {
       if (session.signal?.aborted) return;
-      const error = thrown instanceof Stopped ? outOfReruns() : thrown;
+      const error = thrown instanceof Stopped ? overBudget(method) : thrown;
       if (!(error instanceof CulpritError)) throw error;
       const summary = `The ${method} failed. ${error.message}`;
       failures.push(error);
@@ -84,7 +84,11 @@ export async function diagnose(diagnosed: Case, chosen: Methods, session: Sessio
   return reportOn(diagnosed, findings, session);
 }
 
-const outOfReruns = () =>
-  new CulpritError('usage', 'It needs more re-runs than are allowed. Ablate fewer spans.', {
-    options: ['ablationBudget', 'candidates'],
-  });
+const overBudget = (method: Method) =>
+  method === 'ablation'
+    ? new CulpritError('usage', 'It needs more re-runs than are allowed. Ablate fewer spans.', {
+        options: ['ablationBudget', 'candidates'],
+      })
+    : new CulpritError('usage', 'It needs more requests than are allowed. Resume it to go on.', {
+        options: ['resume'],
+      });

@@ -71,7 +71,7 @@ async function show(services: Services, worker: WorkerClient, given: Given): Pro
 }
 
 const mayCost = () =>
-  `This may send the trace to the models you chose for Culprit, in up to ${budget() ?? USUAL_BUDGET} re-runs. None of your code is run.`;
+  `This may send the trace to the models you chose for Culprit, in up to ${budget() ?? USUAL_BUDGET} requests. None of your code is run.`;
 
 export function registerAssistantTools(services: Services): vscode.Disposable {
   const worker = createWorker(services.workerScript);

@@ -1,6 +1,7 @@
 import { CulpritError } from '../errors';
 import type { RerunRecord } from '../reports/localize';
 import { type Change, isUnchanged } from '../trace/change';
+import type { Trace } from '../trace/model';
 import type { Judge, Judgement, Rerun, Rerunner, RerunOptions } from './ports';
 
 /** What re-runs a recorded run, and what judges its output. */
@@ -24,6 +25,8 @@ export interface Experiment extends Pick<
   mayMatchNothing?: boolean;
   /** Set when the Change itself may crash the run, so that a failure is not tried again. */
   mayFail?: boolean;
+  /** What `judge` needs of a re-run's trace. The journal keeps this with the reply, and no trace. */
+  gistOf?: (trace: Trace) => string[] | Promise<string[]>;
   /** Takes the place of the subject's judge, which it is given. */
   judge?: (
     rerun: Rerun,

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import * as v from 'valibot';
-import { metered } from '../apis/prices';
+import { type Meter, metered } from '../apis/prices';
 import { CulpritError } from '../errors';
 import type { Spent } from '../reports/finding';
 import type { RerunRecord } from '../reports/localize';
@@ -14,8 +14,7 @@ import { type Reply, replyStep, unjudgedReplies } from './replies';
 export interface InvestigationOptions extends Subject {
   /** The most re-runs with an outcome. */
   budget: number;
-  /** Shared with other investigations. Every attempt takes one, with an outcome or without. */
-  allowance?: { reruns: number };
+  allowance?: Allowance;
   journal?: Journal<RerunRecord | JournalStep>;
   signal?: AbortSignal;
   /** Told of each thing that was paid for, as it ends. `record` is set for a re-run. */
@@ -27,6 +26,15 @@ export class Stopped extends Error {
   constructor(readonly reason: 'budget_spent' | 'too_many_lost') {
     super(reason);
   }
+}
+
+/** Shared by investigations. Each re-run takes one, and so does each request to an analysis model. */
+export interface Allowance {
+  left: number;
+}
+
+export function takeFrom(allowance: Allowance | undefined): void {
+  if (allowance && allowance.left-- <= 0) throw new Stopped('budget_spent');
 }
 
 /** A change can itself make a request invalid, so failed experiments say less about the endpoint. */
@@ -85,6 +93,17 @@ export function createInvestigation(options: InvestigationOptions) {
     options.onSpent?.({ ...spent }, 'purpose' in entry ? entry : undefined);
   }
 
+  /** Work that fails has no result to carry what it used, so that is journalled by itself. */
+  async function paid<Result>(work: () => Promise<Result>) {
+    const meter: Meter = { tokens: 0 };
+    try {
+      return { result: await metered(meter, work), cost: meter.cost };
+    } catch (error) {
+      if (meter.tokens > 0) save({ key: `lost ${randomUUID()}`, value: null, ...meter });
+      throw error;
+    }
+  }
+
   /** Re-runs and judges, unless a reply of this experiment still waits for its judgement. */
   async function perform(experiment: Experiment, key: string): Promise<RerunRecord> {
     const { description, change, liveFrom, variation, firstReplyOnly } = experiment;
@@ -96,16 +115,20 @@ export function createInvestigation(options: InvestigationOptions) {
     try {
       const seed = count.seed++;
       const how = { at: description.at, liveFrom, variation, firstReplyOnly, seed, signal };
-      const rerun = reply?.rerun ?? (await metered(record, () => rerunner.rerun(change, how)));
+      const { result: rerun, cost } = await paid(async () => {
+        if (reply) return reply.rerun;
+        takeFrom(options.allowance);
+        const made = await rerunner.rerun(change, how);
+        return { ...made, gist: made.trace && (await experiment.gistOf?.(made.trace)) };
+      });
       const { output, approximations, tokens = 0 } = rerun;
-      Object.assign(record, { output, approximations, tokens });
-      // The journal keeps no trace, which the experiment's own judge may need.
-      if (!reply && !judge?.isFree && !(experiment.judge && rerun.trace)) {
+      Object.assign(record, { output, approximations });
+      if (reply || judge?.isFree) Object.assign(record, { tokens, cost });
+      else {
         reply = { id: `reply ${randomUUID()}`, rerun: { ...rerun, tokens: 0 } };
-        save({ ...replyStep(key, reply), tokens, cost: record.cost });
-        Object.assign(record, { tokens: 0, cost: undefined });
+        save({ ...replyStep(key, reply), tokens, cost });
       }
-      const found = await metered(record, () => assess(experiment, rerun, judge, signal));
+      const found = await assess(experiment, rerun, judge, signal);
       return { ...record, ...found, reply: reply?.id };
     } catch (error) {
       if (reply) unjudged.set(key, [reply, ...(unjudged.get(key) ?? [])]);
@@ -117,7 +140,6 @@ export function createInvestigation(options: InvestigationOptions) {
     signal?.throwIfAborted();
     if (spent.reruns + count.started >= budget) throw new Stopped('budget_spent');
     if (count.lost >= mostLostRuns(budget)) throw new Stopped('too_many_lost');
-    if (options.allowance && options.allowance.reruns-- <= 0) throw new Stopped('budget_spent');
     count.started += 1;
     let record: RerunRecord;
     try {
@@ -145,10 +167,10 @@ export function createInvestigation(options: InvestigationOptions) {
     const saved = steps.has(key) && v.safeParse(schema, steps.get(key));
     if (saved && saved.success) return saved.output;
     signal?.throwIfAborted();
-    const meter = {};
-    const { value, tokens } = await tracked(metered(meter, work));
+    const { result, cost } = await tracked(paid(work));
+    const { value, tokens } = result;
     steps.set(key, value);
-    save({ key, value, tokens, ...meter });
+    save({ key, value, tokens, cost });
     return value;
   };
   options.judge?.keepIn?.(once);

@@ -35,6 +35,8 @@ export interface Rerun {
   /** A reply stopped at the token limit, so the output can show the failure but not its absence. */
   isCutOff?: boolean;
   trace?: Trace;
+  /** See `Experiment.gistOf`. */
+  gist?: string[];
   /** From a runner file's own judge. */
   score?: number;
   tokens?: number;

@@ -16,6 +16,7 @@ const replySchema = v.object({
     toolCalls: v.optional(
       v.array(v.object({ id: v.string(), name: v.string(), arguments: v.string() })),
     ),
+    gist: v.optional(v.array(v.string())),
     isUnfinished: flag,
     isCutOff: flag,
     score: v.optional(v.number()),

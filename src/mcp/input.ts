@@ -73,7 +73,7 @@ export function withinLimits(host: Host, { workspace, budget, rerunner }: Limits
     ...host,
     workspace,
     runDir: host.runDir ?? path.join(workspace, '.culprit'),
-    allowance: { reruns: budget ?? DEFAULT_BUDGET },
+    allowance: { left: budget ?? DEFAULT_BUDGET },
     alwaysAsk: true,
     consent: ({ needsConsent }) => needsConsent.every((code) => allowed.includes(code)),
   };

@@ -12,7 +12,7 @@ const instructionsFor = ({ budget = DEFAULT_BUDGET }: Limits) =>
   `Culprit finds why an LLM agent failed, from its trace files, and proves it by re-running.
 Start with inspect, then localize the wrong output with a way to re-run. Edit the line it names, or let fix find the edit, then verify.
 A ranking or a diagnosis is a guess: call something the cause only where Culprit says it is proven.
-A call may make up to ${budget} re-runs, at the user's cost. If one times out, repeat it: it goes on where it stopped.`;
+A call may make up to ${budget} re-runs and requests to a judge or critic, at the user's cost. If one times out, repeat it: it goes on where it stopped.`;
 
 const listed = ({ name, description, inputSchema, isReadOnly, own }: Tool): Listed => ({
   name,

@@ -15,7 +15,7 @@ export interface Limits {
   workspace: string;
   /** What else may be read. */
   folders: string[];
-  /** The most re-runs of one call. */
+  /** The most re-runs and analysis requests of one call, together. */
   budget?: number;
   concurrency?: number;
   /** The only code that may run. */

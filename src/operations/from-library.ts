@@ -30,7 +30,7 @@ const HOST = {
   onEvent: anyFunction,
   consent: anyFunction,
   alwaysAsk: v.optional(v.boolean()),
-  allowance: v.optional(v.object({ reruns: v.number() })),
+  allowance: v.optional(v.object({ left: v.number() })),
   buffers: v.optional(v.record(v.string(), v.string())),
   changedFiles: v.optional(v.array(v.string())),
   open: anyFunction,

@@ -1,6 +1,6 @@
 import { CulpritError, messageOf } from '../errors';
 import type { Subject } from '../experiment/experiment';
-import { createInvestigation, type Investigation } from '../experiment/investigation';
+import { createInvestigation, type Investigation, Stopped } from '../experiment/investigation';
 import type { Spent } from '../reports/finding';
 import type { RerunRecord } from '../reports/localize';
 import { type JournalEntry, journalWriter, readJournal } from '../store/journal';
@@ -60,7 +60,8 @@ export async function investigate<Report extends { summary: string }>(
   });
   try {
     const warnings = await check?.().catch((error: unknown) => {
-      if (!signal?.aborted) throw error;
+      // The work then ends at once for the same reason, with a report that says so.
+      if (!signal?.aborted && !(error instanceof Stopped)) throw error;
     });
     run = earlier
       ? reopenRun(earlier)

@@ -7,6 +7,8 @@ import { connect } from '../apis/connect';
 import { connectEmbeddings } from '../apis/embeddings';
 import { endpointFor } from '../apis/endpoints';
 import type { ChatModel, Embedder, Endpoint } from '../apis/port';
+import { charge } from '../apis/prices';
+import { takeFrom } from '../experiment/investigation';
 import { append, readLines } from '../store/files';
 import { ensureRunDir } from '../store/runs';
 import type { CommonOptions } from './options';
@@ -18,6 +20,22 @@ export { estimateTokens } from '../apis/tokens';
 
 /** The critic and judge. Where the user names no model, the agent's own is used. */
 export function analysisModelOf(options: CommonOptions, recordedModel?: string): ChatModel {
+  const model = chooseAnalysisModel(options, recordedModel);
+  const isHosts = model === options.analysis;
+  return {
+    description: model.description,
+    maxInputTokens: model.maxInputTokens,
+    async complete(request, how) {
+      takeFrom(options.allowance);
+      const completion = await model.complete(request, how);
+      // An endpoint's model charges for itself.
+      if (isHosts) await charge(completion.tokens);
+      return completion;
+    },
+  };
+}
+
+function chooseAnalysisModel(options: CommonOptions, recordedModel?: string): ChatModel {
   const chosen = options.analysis ?? options.endpoint;
   if (!chosen) {
     throw new CulpritError(

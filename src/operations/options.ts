@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { ChatModel, Endpoint } from '../apis/port';
 import { JUDGES, type JudgeFunction, type RerunFunction, RERUNNERS } from '../experiment/choices';
+import type { Allowance } from '../experiment/investigation';
 import { isObject, type JsonObject } from '../trace/json';
 import type { TraceFile } from '../trace/model';
 import type { OpenedTrace } from './open';
@@ -27,8 +28,8 @@ export interface Host<Event = never> {
   consent?: (plan: { needsConsent: string[] }) => boolean | Promise<boolean>;
   /** Makes a command or module of the user's own saved run need consent too. */
   alwaysAsk?: boolean;
-  /** The re-runs still allowed, shared by all the investigations of one request. */
-  allowance?: { reruns: number };
+  /** How many more re-runs and analysis requests are allowed, in all investigations together. */
+  allowance?: Allowance;
   /** Unsaved text that stands in for files, by absolute path or by path in the workspace. */
   buffers?: Record<string, string>;
   /**

@@ -23,6 +23,8 @@ export interface Plan {
 export interface Exchange extends Call {
   /** The body as the agent spelled it, unless it was changed or its history written out. */
   text?: string;
+  /** Where it went, which decides its price. */
+  address?: string;
   /** Those that are part of the request's meaning. */
   headers?: Record<string, string>;
   response?: JsonObject;

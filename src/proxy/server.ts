@@ -70,6 +70,7 @@ export async function startProxy(options: ProxyOptions) {
       api,
       body,
       text: body === sent ? text : undefined,
+      address: outgoing.target.origin + outgoing.target.pathname,
       headers: versionHeaders(request.headers),
       ...result,
       ...times,

@@ -45,7 +45,7 @@ const STOPS = {
 
 export function triageSummary(report: Omit<TriageReport, 'summary'>): string {
   const { runs, failed, unknown, groups, stopped } = report;
-  if (unknown === runs)
+  if (unknown === runs && !stopped)
     return `Nothing shows how ${runs === 1 ? 'the run' : `any of the ${plural(runs, 'run')}`} ended.`;
   const lead = groups.find(({ basis }) => basis === 'proof');
   const [largest] = groups;

@@ -183,12 +183,16 @@ function parseHeader(text: string): RunHeader {
     throw new Error('a newer Culprit saved it. Update Culprit to open it.');
   }
   const header = v.parse(headerSchema, saved);
-  const died = header.status === 'running' && !isAlive(header.process);
+  const died = header.status === 'running' && !isAlive(header);
   return died ? { ...header, status: 'interrupted' } : header;
 }
 
-function isAlive({ host, pid }: RunHeader['process']): boolean {
+function isAlive({ process: { host, pid }, updated_at }: RunHeader): boolean {
   if (host !== os.hostname() || pid <= 0) return false;
+  // Process ids are given out again after a reboot, and a restarted container gets the very same.
+  const earliestStart =
+    pid === process.pid ? performance.timeOrigin : Date.now() - os.uptime() * 1000;
+  if (Date.parse(updated_at) < earliestStart) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -61,13 +61,13 @@ export async function verifyEdit(
         settings: (arm) => ({
           // A runner may read the edited source itself, and an agent may never send the edit.
           mayMatchNothing: arm === 'control' || traits.readsSource === 'maybe',
-          async judge({ trace }, byOutput) {
+          gistOf: arm === 'plain' ? trial.checkScenario : undefined,
+          async judge({ gist: value = [] }, byOutput) {
             const judgement = await byOutput();
             // A failure that is still there is an answer on any input.
-            if (arm === 'plain' && judgement?.outcome !== 'same' && trace) {
-              const value = (await trial.checkScenario?.(trace)) ?? [];
+            if (value.length > 0 && judgement?.outcome !== 'same') {
               const note = () => Promise.resolve({ value, tokens: 0 });
-              if (value.length > 0) strayed = await investigation.once(OTHER_SCENARIO, texts, note);
+              strayed = await investigation.once(OTHER_SCENARIO, texts, note);
             }
             return judgement;
           },

@@ -74,20 +74,27 @@ function withTools(body: JsonObject, editor: Editor): JsonObject {
         editor,
         one.parameters ? 'parameters' : spelling(one, 'parametersJsonSchema'),
       );
-      if (!edited) withdrawn.push(JSON.stringify(one.name));
+      if (!edited) withdrawn.push(textAt(one.name));
       return edited ? [edited] : [];
     });
     return !tool[key] ? [tool] : kept.length > 0 ? [{ ...tool, [key]: kept }] : [];
   });
   if (withdrawn.length === 0) return body.tools ? { ...body, tools } : body;
   const key = spelling(body, 'toolConfig');
-  const isUnmet =
-    tools.length === 0 || withdrawn.some((name) => writeWire(body[key] ?? null).includes(name));
-  return {
-    ...body,
-    tools: tools.length > 0 ? tools : undefined,
-    [key]: isUnmet ? undefined : body[key],
-  };
+  if (tools.length === 0) return { ...body, tools: undefined, [key]: undefined };
+  return { ...body, tools, [key]: body[key] && configWithout(withdrawn, objectAt(body[key])) };
+}
+
+/** With none of the functions left that it insisted on, the model chooses freely. */
+function configWithout(withdrawn: string[], config: JsonObject): JsonObject | undefined {
+  const key = spelling(config, 'functionCallingConfig');
+  const calling = objectAt(config[key]);
+  const namesKey = spelling(calling, 'allowedFunctionNames');
+  const allowed = calling[namesKey];
+  if (!Array.isArray(allowed) || allowed.length === 0) return config;
+  const left = allowed.filter((name) => !withdrawn.includes(textAt(name)));
+  if (left.length > 0) return { ...config, [key]: { ...calling, [namesKey]: left } };
+  return Object.keys(config).length > 1 ? { ...config, [key]: undefined } : undefined;
 }
 
 function assemble(events: JsonObject[]): JsonObject | undefined {

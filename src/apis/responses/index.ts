@@ -77,7 +77,7 @@ function editToolItem(item: JsonObject, editor: Editor, toolNames: Map<string, s
   if (item.type !== 'function_call_output' && item.type !== 'custom_tool_call_output') return item;
   const slot = { type: 'tool', toolName, callId } as const;
   const output = editContent(item.output, (text) => editor.text(slot, text));
-  return { ...item, output: isBlank(output) ? '' : output };
+  return output === item.output ? item : { ...item, output: isBlank(output) ? '' : output };
 }
 
 function respond({ text, toolCalls = [] }: Message, model: string): JsonObject {

@@ -18,7 +18,10 @@ export const command: Command = {
   usage: '[FOLDER…] [flags]\n\nTools may read the workspace and each FOLDER.',
   flags: {
     ...codeFlags,
-    budget: { value: 'N', help: `the most re-runs of one call (default: ${DEFAULT_BUDGET})` },
+    budget: {
+      value: 'N',
+      help: `the most re-runs and analysis requests of one call (default: ${DEFAULT_BUDGET})`,
+    },
   },
   async run({ flags, positionals, host }) {
     const workspace = workspaceOf(host);

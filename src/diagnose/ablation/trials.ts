@@ -2,6 +2,7 @@ import { NOT_APPLIED, NOT_JUDGED } from '../../experiment/experiment';
 import type { Change } from '../../trace/change';
 import type { Span } from '../../trace/model';
 import type { Case } from '../briefing';
+import { toolCallsIn } from '../grade';
 import { tidy } from '../numbers';
 import type { Session } from '../session';
 import { isObject, type Json } from '../../trace/json';
@@ -50,6 +51,7 @@ export function trialsOf(diagnosed: Case, ablation: Ablation, session: Session) 
       liveFrom,
       variation: round > 0 ? variationOf(undefined, change, round) : undefined,
       mayFail: true,
+      gistOf: toolCallsIn,
       judge: async (rerun) => {
         for (const note of rerun.approximations ?? []) session.warnings.add(note);
         return rerun.applied

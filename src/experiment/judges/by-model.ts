@@ -68,7 +68,7 @@ export function modelJudge(model: ChatModel, complaint: Complaint, failure: Fail
     keepIn: (journal) => (once = journal),
     async judge(output, signal) {
       // One output gets one verdict: asking again would cost, and would add the judge's own noise.
-      const key = `verdict ${hashOf([complaint, failure, output])}`;
+      const key = `verdict ${hashOf([model.description, complaint, failure, output])}`;
       const asked =
         known.get(key) ??
         once(key, judgementSchema, () => askModel(model, complaint, failure, output, signal));

@@ -45,6 +45,7 @@ export function expectedJudge(
 
   return {
     showsFixes: true,
+    isFree: true,
     neededTool: tool,
     judge(output, _signal, rerun) {
       const calls = rerun?.toolCalls ?? callsIn(output);

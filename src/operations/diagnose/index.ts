@@ -9,7 +9,7 @@ import { type Scoring, scoringOf, subjectOf } from './scoring';
 import { setUp, type Setup } from './setup';
 import { type OpenedTrace, openInput } from '../open';
 import * as v from 'valibot';
-import { createInvestigation } from '../../experiment/investigation';
+import { createInvestigation, Stopped } from '../../experiment/investigation';
 import { diagnosisMarkdown, diagnosisText, planText } from '../../reports/diagnosis-outline';
 import { investigate } from '../investigate';
 import { defineOperation } from '../operation';
@@ -81,7 +81,7 @@ async function scored({ diagnosed, scorer }: Setup, scoring: Scoring, session: S
   try {
     return { ...diagnosed, score: await scoring.scoreRecorded(), scoreSource: 'judge' as const };
   } catch (error) {
-    if (session.signal?.aborted) return diagnosed;
+    if (session.signal?.aborted || error instanceof Stopped) return diagnosed;
     if (!(error instanceof CulpritError) || ['model', 'usage'].includes(error.kind)) throw error;
     session.warnings.add(`The run could not be scored. ${error.message}`);
     return diagnosed;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Ablation } from '../../diagnose/ablation/settings';
-import { gradeByRubric } from '../../diagnose/grade';
+import { gradeByRubric, toolCallsIn } from '../../diagnose/grade';
 import type { Session } from '../../diagnose/session';
 import { CulpritError } from '../../errors';
 import type { ScoreRange } from '../../reports/diagnosis';
@@ -28,7 +28,7 @@ export function scoringOf(
   const { trace, scoreRange, output } = diagnosed;
   const { signal } = options;
 
-  async function scoreOf(run: Pick<Rerun, 'output' | 'trace' | 'score'>) {
+  async function scoreOf(run: Pick<Rerun, 'output' | 'gist' | 'score'>) {
     if (scorer === 'model' && analyst) {
       const rubric = options.judge?.type === 'rubric' ? options.judge.rubric : diagnosed.rubric;
       return gradeByRubric({ ...diagnosed, rubric }, run, analyst.model, session);
@@ -48,7 +48,7 @@ export function scoringOf(
     scoreRecorded: () =>
       session.once('recorded score', v.number(), async () => {
         const score = scorer === 'runner' ? await runnerFile?.scoreRecorded(signal) : undefined;
-        return { value: await scoreOf({ output, trace, score }), tokens: 0 };
+        return { value: await scoreOf({ output, gist: toolCallsIn(trace), score }), tokens: 0 };
       }),
   };
 }

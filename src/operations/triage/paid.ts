@@ -45,15 +45,21 @@ export async function triageWithModels(
       stage('Judging the runs');
       warnOfLimit(runs.length, 'judged');
       const judged = new Map<Digest, Digest>();
+      const asked: Promise<void>[] = [];
       const isKnown = ({ outcome }: Digest) => Number(outcome !== 'unknown');
       await pMap(
         reopen(runs.toSorted((a, b) => isKnown(a) - isKnown(b)).slice(0, MOST_READ), reading),
-        async ({ run, trace }) => {
-          const ruling = await grade(trace, failure, ask);
-          if (ruling) judged.set(run, { ...digestOf(run.file, trace, ruling), name: run.name });
+        ({ run, trace }) => {
+          const graded = grade(trace, failure, ask).then((ruling) => {
+            if (ruling) judged.set(run, { ...digestOf(run.file, trace, ruling), name: run.name });
+          });
+          asked.push(graded);
+          return graded;
         },
         inParallel,
-      ).finally(() => {
+      ).finally(async () => {
+        // Whatever stopped one, those that were under way are paid for.
+        await Promise.allSettled(asked);
         runs = runs.map((run) => judged.get(run) ?? run);
         groups = createGroups(runs);
       });

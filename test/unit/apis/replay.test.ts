@@ -7,6 +7,7 @@ import { faultIn } from '../../../src/apis/fault';
 import { recordedResponse } from '../../../src/experiment/rerunners/agent/recorded-response';
 import { proxyVariablesIn } from '../../../src/proxy/system-proxy';
 import { refuses, requestOf, says, serve, serveInTurn, timetable, toolTurn } from './server';
+import { createRewriter } from '../../../src/trace/rewrite';
 
 const fine = (api) => ({ body: DIALECTS[api].respond({ role: 'assistant', text: 'Fine.' }, 'm') });
 const replace = (text) => ({ replace: [{ text, with: 'Gone.' }] });
@@ -244,3 +245,97 @@ test.each([
   expect(proxyVariablesIn(listing)).toEqual({ HTTPS_PROXY: 'http://gate:80', NO_PROXY: '.corp' });
   expect(proxyVariablesIn(listing.replace(/1(?=\r?\n)/, '0'))).toEqual({});
 });
+
+describe('a replay differs from its control by the Change alone', () => {
+  const asked = { model: 'm', messages: [{ role: 'user', content: 'Fare?' }] };
+  const replayOn = (server, api, body, change = {}) =>
+    connect(server).complete(readRequest(DIALECTS[api], body), {
+      replay: { sent: { api, body }, change },
+    });
+
+  test('although the Change conflicts with a recorded setting', async () => {
+    const body = { ...asked, max_tokens: 2000, thinking: { type: 'enabled', budget_tokens: 1024 } };
+    const message = '`temperature` may only be set to 1 when thinking is enabled.';
+    const server = await serve(({ body }) =>
+      body.thinking && 'temperature' in body ? refuses(400, { message }) : fine('anthropic'),
+    );
+    const colder = { parameters: { temperature: 0 } };
+    await expect(replayOn(server, 'anthropic', body, colder)).rejects.toThrow(message);
+    await replayOn(server, 'anthropic', body);
+    expect(server.requests.at(-1).body).toEqual(body);
+  });
+
+  test("although the judge's kind of response format was refused", async () => {
+    const server = await serve(({ body }) =>
+      body.response_format?.type === 'json_schema'
+        ? refuses(400, { message: 'This response_format type is unavailable now' })
+        : fine('chat'),
+    );
+    await connect(server).complete(requestOf({ model: 'm' }), { jsonSchema: { type: 'object' } });
+    const body = { ...asked, response_format: { type: 'json_object' } };
+    expect((await replayOn(server, 'chat', body)).adaptations).toEqual([]);
+    expect(server.requests.at(-1).body).toEqual(body);
+  });
+
+  test('although a gateway answers 404 in the middle of a proof', async () => {
+    const server = await serveInTurn(
+      fine('responses'),
+      { status: 404, body: 'No route' },
+      fine('chat'),
+    );
+    const body = { model: 'm', input: 'Fare?' };
+    await replayOn(server, 'responses', body);
+    await expect(replayOn(server, 'responses', body)).rejects.toThrow('404');
+    expect(server.requests.map(({ path }) => path)).toEqual(['/responses', '/responses']);
+  });
+
+  const flat = (name) => ({ type: 'function', name });
+  const nested = (name) => ({ type: 'function', function: { name } });
+  test.each([
+    [
+      'responses',
+      (all, allowed) => ({
+        input: 'Fare?',
+        tools: all.map(flat),
+        tool_choice: { type: 'allowed_tools', mode: 'required', tools: allowed.map(flat) },
+      }),
+    ],
+    [
+      'chat',
+      (all, allowed) => ({
+        ...asked,
+        tools: all.map(nested),
+        tool_choice: {
+          type: 'allowed_tools',
+          allowed_tools: { mode: 'required', tools: allowed.map(nested) },
+        },
+      }),
+    ],
+    [
+      'gemini',
+      (all, allowed) => ({
+        contents: [{ role: 'user', parts: [{ text: 'Fare?' }] }],
+        tools: [{ functionDeclarations: all.map((name) => ({ name })) }],
+        toolConfig: { functionCallingConfig: { mode: 'ANY', allowedFunctionNames: allowed } },
+      }),
+    ],
+  ])('when one of the tools that %s allows is withdrawn', (api, bodyWith) => {
+    const editor = {
+      ...createRewriter({}),
+      tool: (one) => (one.name === 'fare' ? undefined : one),
+    };
+    const edited = DIALECTS[api].edit(
+      bodyWith(['fare', 'seat', 'refund'], ['fare', 'seat']),
+      editor,
+    );
+    expect(edited).toEqual(bodyWith(['seat', 'refund'], ['seat']));
+  });
+});
+
+test.each(['abort', 'insufficient_system_resource'])(
+  'a reply that ends in %s is no outcome',
+  async (finish) => {
+    const server = await serveInTurn(says('Your fee is', { finish }));
+    await expect(connect(server).complete(requestOf())).rejects.toMatchObject({ kind: 'attempt' });
+  },
+);

@@ -9,7 +9,7 @@ import { localize } from '../../../src/index';
 import { listTools } from '../../../src/mcp/tools';
 import { saveRegressionCase } from '../../../src/operations/verify';
 import { fileReader } from '../../../src/source/workspace';
-import { judge, PLANTED, RULES } from '../localize/library-desk';
+import { deskScript, judge, PLANTED, RULES, transcript } from '../localize/library-desk';
 import { assistant, deskFolder, PROVE } from './support';
 
 const refusal = (words: RegExp) => ({ isError: true, text: expect.stringMatching(words) });
@@ -195,6 +195,54 @@ describe('the budget', () => {
     const tight = await assistant({ workspace, budget: 4 });
     await tight.call('verify', { file: 'cases' });
     expect(tight.model.requests).toHaveLength(4);
+  });
+
+  const judged = (prompt: string) => {
+    const output = /<new_output-\w+>\n(.*)/.exec(prompt)?.[1];
+    if (output === undefined) return deskScript(prompt);
+    const verdict = /waived/.test(output)
+      ? 'same_fault'
+      : /owe/.test(output)
+        ? 'corrected'
+        : 'neither';
+    return JSON.stringify({ reason: '', verdict });
+  };
+  const BY_MODEL = { file: 'run.json', replay: true, fault: 'It waives the fee.' };
+
+  test.each([1, 2, 5])(
+    "of %i covers a judge's requests, and none is made twice",
+    async (budget) => {
+      const { call, model, workspace } = await assistant({ budget }, judged);
+      expect((await call('localize', BY_MODEL)).json.conclusion).toBe('budget_spent');
+      expect(model.requests).toHaveLength(budget);
+
+      const whole = await assistant({}, judged);
+      await whole.call('localize', BY_MODEL);
+      const more = await assistant({ workspace }, judged, model);
+      const resumed = await more.call('localize', { ...BY_MODEL, resume: true, budget: 100 });
+      expect(resumed.json.conclusion).toBe('found');
+      expect(model.requests).toHaveLength(whole.model.requests.length);
+    },
+  );
+
+  test.each([
+    ['diagnose', { rubric: 'Charges the fee.' }, /more requests than are allowed/],
+    ['triage', { fault: 'It waives the fee.' }, /budget/],
+  ])('covers the questions of %s, and their second tries', async (name, args, words) => {
+    const { call, model } = await assistant({ budget: 1 }, () => 'No JSON here.');
+    expect((await call(name, { file: 'run.json', ...args })).text).toMatch(words);
+    expect(model.requests).toHaveLength(1);
+  });
+
+  test('leaves a triage the verdicts that it paid for', async () => {
+    const runs = ['one', 'two', 'three'].map((n) => [`runs/${n}.json`, transcript({ answer: n })]);
+    const workspace = deskFolder(Object.fromEntries(runs));
+    const { call } = await assistant(
+      { workspace, budget: 2 },
+      () => '{"reason":"","verdict":"failed"}',
+    );
+    const { json } = await call('triage', { file: 'runs', fault: 'It waives the fee.' });
+    expect(json).toMatchObject({ failed: 2, unknown: 1, stopped: 'budget_spent' });
   });
 
   test('is spent once by a call that is repeated while it is under way', async () => {

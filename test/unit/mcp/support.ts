@@ -10,10 +10,10 @@ export const deskFolder = (files = {}) =>
   tempFolder({ 'run.json': transcript(), 'prompt.txt': RULES, ...files });
 
 /** The tools in this process, with no protocol around them. */
-export async function assistant(given: Partial<Limits> = {}, script = deskScript) {
+export async function assistant(given: Partial<Limits> = {}, script = deskScript, running?) {
   const limits = { folders: [], ...given, workspace: given.workspace ?? deskFolder() };
   const [model, tools, calls] = [
-    await scriptedModel(script),
+    running ?? (await scriptedModel(script)),
     await listTools(limits),
     createCalls(),
   ];

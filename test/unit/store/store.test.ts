@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { runs } from '../../../src/operations/runs';
@@ -28,6 +29,17 @@ test('a run that is still going cannot be taken up a second time', () => {
   const runDir = tempFolder();
   begin(runDir);
   expect(() => listRuns(runDir).runs.map(reopenRun)).toThrow('still going');
+});
+
+test.each([
+  ['this process', process.pid, performance.timeOrigin - 1000],
+  ['another after a reboot', process.ppid, Date.now() - (os.uptime() + 60) * 1000],
+])('a killed run can be taken up although its process id went to %s', (_, pid, time) => {
+  const runDir = tempFolder();
+  const { header, folder } = begin(runDir);
+  const killed = { ...header, process: { ...header.process, pid }, updated_at: new Date(time) };
+  fs.writeFileSync(path.join(folder, 'run.json'), JSON.stringify(killed));
+  expect(findRun(runDir, header.id).header.status).toBe('interrupted');
 });
 
 test('a new run folder keeps itself out of git, and one that cannot be made says so', () => {

@@ -44,9 +44,8 @@ export function agentRerunner(options: AgentOptions): Rerunner {
         signal,
         plan: director.plan,
         write: (line) => lines.push(line),
-      });
+      }).finally(director.ledger.charge);
       signal.throwIfAborted();
-      await director.ledger.charge();
       refuseBrokenRun(run, director.ledger.failure(), trace);
       director.end();
       return {

@@ -25,7 +25,7 @@ export function createLedger(recorded: CallSpan[]) {
   return {
     /** `asked` is the request as the agent made it. Throws when no re-run can be trusted. */
     add(
-      { api, body, response, failure }: Exchange,
+      { api, body, response, failure, address }: Exchange,
       asked: ModelRequest,
       match?: ModelCall,
       tested?: unknown,
@@ -40,11 +40,13 @@ export function createLedger(recorded: CallSpan[]) {
       failures.delete(key);
       const sent = readRequest(api, body);
       const read = readResponse(api, response);
-      liveCalls.push([read, sent.model]);
+      const usage =
+        read.input + read.output > 0 ? read : { input: estimateTokens(sent), output: 0 };
+      liveCalls.push([usage, sent.model, address]);
+      tokens += usage.input + usage.output;
       // Only the last reply counts, since many agents ask a model that was cut off to go on.
       wasCutOff = isCutOff(read, match);
       if (read.input) refuseTruncation(sent, read.input, "The model's server");
-      tokens += read.input + read.output || estimateTokens(sent);
       const replaced = !tested && modelReplaced(models, asked.model, sent.model);
       if (replaced) approximations.add(`The model was ${sent.model}, not ${replaced}.`);
     },
