@@ -9,7 +9,7 @@ import type { Dialect, Editor } from './dialect';
 import { withParameters } from './parameters';
 import { objectsAt, unmarked, writeWire } from './wire-json';
 
-export interface EditOptions {
+interface EditOptions {
   /** Also matches text whose times and ids differ from the recording's. */
   allowsDrift?: boolean;
   /** Gives a text outright, in place of editing it. */

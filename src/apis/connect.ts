@@ -8,7 +8,7 @@ import { createExchange } from './exchange';
 import { headersFor } from './transport';
 import { explainFault } from './fault';
 import type { ChatModel, Completion, CompletionOptions, Endpoint } from './port';
-import { prepare, type Prepared } from './prepare';
+import { prepare, type PreparedRequest } from './prepare';
 import { charge } from './prices';
 import { knownOf, quirkBehind } from './quirks';
 import { estimateTokens } from './tokens';
@@ -27,7 +27,11 @@ export function connect(chosen: Endpoint): ChatModel {
   headersFor(chosen);
   const exchanges = new Map<string, ReturnType<typeof createExchange>>();
 
-  function send(endpoint: Endpoint, { dialect, body, headers }: Prepared, signal?: AbortSignal) {
+  function send(
+    endpoint: Endpoint,
+    { dialect, body, headers }: PreparedRequest,
+    signal?: AbortSignal,
+  ) {
     const key = JSON.stringify([endpoint.baseUrl, dialect.name, headers]);
     const exchange =
       exchanges.get(key) ??
@@ -70,7 +74,7 @@ export function connect(chosen: Endpoint): ChatModel {
 }
 
 async function completionOf(
-  { dialect, body, request, adaptations, applied }: Prepared,
+  { dialect, body, request, adaptations, applied }: PreparedRequest,
   response: JsonObject,
   address: string,
 ): Promise<Completion> {

@@ -11,7 +11,7 @@ export interface Editor extends Omit<Rewriter, 'text'> {
 }
 
 /** A dotted path in the body, or the values for several. Given null, it names those to unset. */
-export type Place = string | ((value: Json) => JsonObject);
+export type ParameterPlace = string | ((value: Json) => JsonObject);
 
 /** All that Culprit knows of one model API. A body always holds its `model` and `stream`. */
 export interface Dialect {
@@ -27,7 +27,7 @@ export interface Dialect {
   /** The field that lists the conversation. */
   turns: string;
   /** The place of each parameter that it has, by its Chat Completions name. */
-  parameters: Record<string, Place>;
+  parameters: Record<string, ParameterPlace>;
   /** The conversation and tools, for a call whose body was not recorded in this API. */
   write(request: Pick<ModelRequest, 'messages' | 'tools'>): JsonObject;
   /** Whether `write` can send back one of a message's `providerBlocks`. */
@@ -45,7 +45,7 @@ export interface Dialect {
   stream(response: JsonObject, request: JsonObject): string;
 }
 
-export const sameNames = (names: string): Record<string, Place> =>
+export const sameNames = (names: string): Record<string, ParameterPlace> =>
   Object.fromEntries(names.split(' ').map((name) => [name, name]));
 
 /** The media type and base64 content of a `data:` URL. */

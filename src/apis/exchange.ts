@@ -14,7 +14,7 @@ const MOST_LANES = 256;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
 
-export type Answer = { body: Json | undefined; fault?: undefined } | { fault: Fault };
+type ServerAnswer = { body: Json | undefined; fault?: undefined } | { fault: Fault };
 
 /** A rate limit halves the lanes, and each reply gives a part of one back, as TCP does. */
 function createLanes() {
@@ -58,7 +58,7 @@ export function createExchange(endpoint: Endpoint, dialect?: Dialect) {
     }
   }
 
-  return async (path: string, request?: string, signal?: AbortSignal): Promise<Answer> => {
+  return async (path: string, request?: string, signal?: AbortSignal): Promise<ServerAnswer> => {
     for (;;) {
       const answer = await lanes.queue(sendInLane, path, request, signal);
       if (answer) return answer;

@@ -24,7 +24,7 @@ const ABOUT_MESSAGES = [
   'refuses-provider-fields',
 ] as const;
 
-export type Prepared = ReturnType<typeof prepare>;
+export type PreparedRequest = ReturnType<typeof prepare>;
 
 export function prepare(
   given: ModelRequest,

@@ -2,7 +2,7 @@ import { memoized } from '../trace/collections';
 import type { ModelRequest } from '../trace/conversation';
 import type { ApiName } from './dialect';
 import type { Fault } from './fault';
-import type { Prepared } from './prepare';
+import type { PreparedRequest } from './prepare';
 
 /** Something that an endpoint has shown, by refusing a request, about one of its models. */
 export type Quirk =
@@ -43,7 +43,7 @@ const NOT_ABOUT_THE_PATH =
 /** The quirk that would explain a refusal, if there is one. `changed` are a Change's parameters. */
 export function quirkBehind(
   fault: Fault,
-  { dialect, request, names }: Prepared,
+  { dialect, request, names }: PreparedRequest,
   known: Known,
   changed: string[],
 ): Quirk | undefined {

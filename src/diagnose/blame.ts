@@ -1,6 +1,6 @@
 // What the critic and decomposition share: the words for blaming a span, and checks on the reply.
 import * as v from 'valibot';
-import { FAULT_KINDS, type FaultKind, type Method } from '../reports/diagnosis';
+import { FAULT_KINDS, type FaultKind, type DiagnosisMethod } from '../reports/diagnosis';
 import { FIX_TYPES } from '../reports/finding';
 import type { ChatModel } from '../apis/port';
 import { lookupIn } from '../trace/lookup';
@@ -9,14 +9,14 @@ import { excerpt } from '../trace/words';
 import { findRule } from './broken-rule';
 import { findQuote, isQuotable } from './quotes';
 import { USER_TURN } from './view/messages';
-import type { Session } from './session';
+import type { DiagnosisSession } from './session';
 import { NO_OUTPUT } from './view/passages';
 
 /** A trace, ready for a model to be asked about. */
-export interface Reading {
+export interface TraceReading {
   trace: Trace;
   model: ChatModel;
-  session: Session;
+  session: DiagnosisSession;
   /** The briefing and the spans. */
   text: string;
   /** Of the spans and the user's turns in it. */
@@ -91,8 +91,8 @@ type Given = { node_id: string; quote: string; rule: string; fault_kind: FaultKi
 /** Keeps the blames that name a real span, with their quotes and rules checked. It warns of the rest. */
 export function checkBlames<Blame extends Given>(
   blames: Blame[],
-  method: Method,
-  reading: Reading,
+  method: DiagnosisMethod,
+  reading: TraceReading,
 ) {
   const { trace, session } = reading;
   const drop = (what: string, why = 'is not in the trace') =>

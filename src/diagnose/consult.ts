@@ -2,11 +2,11 @@ import { messageOf } from '../errors';
 import { RAISE_CONTEXT } from '../apis/fault';
 import type { ChatModel } from '../apis/port';
 import { estimateTokens } from '../apis/tokens';
-import type { Reading } from './blame';
+import type { TraceReading } from './blame';
 import { briefing, type Case } from './briefing';
 import { sum } from './numbers';
 import { firstView, INSTRUCTION_TOKENS, prepareReading } from './reading';
-import type { Session } from './session';
+import type { DiagnosisSession } from './session';
 
 export interface Analyst {
   model: ChatModel;
@@ -24,12 +24,12 @@ const REPLY_TOKENS = 400;
 export function consulter(
   diagnosed: Case,
   { model, inputTokens }: Analyst,
-  session: Session,
+  session: DiagnosisSession,
   onLeftOut: (notes: string[]) => void,
 ) {
   const readings = new Map<number, ReturnType<typeof prepareReading>>();
 
-  return async <Result>(ask: (reading: Reading) => Promise<Result>): Promise<Result> => {
+  return async <Result>(ask: (reading: TraceReading) => Promise<Result>): Promise<Result> => {
     let refused: string | undefined;
     for (let limit = inputTokens; ; limit = Math.floor(limit / 2)) {
       const prepared = readings.get(limit) ?? prepareReading(diagnosed, model, limit, session);

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { CulpritError } from '../errors';
 import { SEVERITIES, type Opinion } from '../reports/diagnosis';
 import { amountSchema, BLAME_RULES, blameEntries, checkBlames } from './blame';
-import { wordSchema, type Reading } from './blame';
+import { wordSchema, type TraceReading } from './blame';
 import { EVIDENCE_RULE } from './briefing';
 import { severityOf } from './merge';
 
@@ -26,7 +26,7 @@ const confidenceSchema = v.pipe(
   v.maxValue(1),
 );
 
-const replySchema = ({ ids }: Reading) =>
+const replySchema = ({ ids }: TraceReading) =>
   v.object({
     summary: v.nullish(v.string(), ''),
     culprits: v.array(
@@ -39,7 +39,7 @@ const replySchema = ({ ids }: Reading) =>
   });
 
 /** One call, in which a model reads the whole trace and ranks the spans at fault. */
-export async function askCritic(reading: Reading) {
+export async function askCritic(reading: TraceReading) {
   const reply = await reading.session.ask(reading.model, {
     system: SYSTEM,
     user: `${reading.text}\n\nWhich spans made this run fall short of the rubric?`,

@@ -3,7 +3,7 @@ import type { Criterion, Opinion } from '../reports/diagnosis';
 import { FIX_TYPES, type FixType } from '../reports/finding';
 import { groupBy } from '../trace/lookup';
 import { excerpt } from '../trace/words';
-import { amountSchema, BLAME_RULES, blameEntries, checkBlames, type Reading } from './blame';
+import { amountSchema, BLAME_RULES, blameEntries, checkBlames, type TraceReading } from './blame';
 import { EVIDENCE_RULE } from './briefing';
 import { severityOf } from './merge';
 import { sum, tidy } from './numbers';
@@ -20,7 +20,7 @@ ${BLAME_RULES}
 - contribution: from 0 to 1, this span's share of the blame for this criterion. The decisive \
 mistake takes the most.`;
 
-const criterionSchema = ({ ids }: Reading) =>
+const criterionSchema = ({ ids }: TraceReading) =>
   v.object({
     criterion: v.pipe(v.string(), v.trim(), v.nonEmpty()),
     satisfied: v.boolean(),
@@ -29,7 +29,7 @@ const criterionSchema = ({ ids }: Reading) =>
 type GivenCriterion = v.InferOutput<ReturnType<typeof criterionSchema>>;
 
 /** One call, which splits the rubric into criteria and shares out the blame for each failure. */
-export async function askForCriteria(reading: Reading) {
+export async function askForCriteria(reading: TraceReading) {
   const reply = await reading.session.ask(reading.model, {
     system: SYSTEM,
     user: `${reading.text}\n\nWhich criteria did this run fail, and through which spans?`,
@@ -42,7 +42,7 @@ export async function askForCriteria(reading: Reading) {
   return { summary, criteria, opinions: blamePerSpan(failed) };
 }
 
-function checkCriterion(given: GivenCriterion, reading: Reading): Criterion {
+function checkCriterion(given: GivenCriterion, reading: TraceReading): Criterion {
   const blames = checkBlames(given.satisfied ? [] : given.nodes, 'decomposition', reading);
   const total = sum(blames.map(({ contribution }) => contribution));
   const blame = blames.map(({ span, contribution, ...explanation }) => {

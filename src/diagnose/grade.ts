@@ -7,7 +7,7 @@ import { taskOf } from './answer';
 import { wordSchema } from './blame';
 import { evidence, EVIDENCE_RULE, standardOf, type Case } from './briefing';
 import { tidy } from './numbers';
-import type { Session } from './session';
+import type { DiagnosisSession } from './session';
 
 /** Worst first. Models keep to named grades better than to numbers. */
 const GRADES = ['fails', 'mostly_fails', 'half', 'mostly_meets', 'meets'] as const;
@@ -26,7 +26,7 @@ export async function gradeByRubric(
   diagnosed: Case,
   run: Pick<Rerun, 'output' | 'gist'>,
   model: ChatModel,
-  session: Session,
+  session: DiagnosisSession,
 ): Promise<number> {
   const steps = run.gist?.join('\n');
   const parts = [

@@ -1,6 +1,6 @@
 import { CulpritError } from '../errors';
 import { Stopped } from '../experiment/investigation';
-import type { Diagnosis, Method } from '../reports/diagnosis';
+import type { Diagnosis, DiagnosisMethod } from '../reports/diagnosis';
 import { ablate } from './ablation';
 import { doubtsAbout } from './ablation/doubts';
 import { ablationSummary } from './ablation/opinions';
@@ -11,10 +11,10 @@ import { askCritic } from './critic';
 import { askForCriteria } from './decomposition';
 import { fromSignals } from './from-signals';
 import { reportOn, type Findings } from './report';
-import type { Session } from './session';
+import type { DiagnosisSession } from './session';
 
 export interface Methods {
-  methods: Method[];
+  methods: DiagnosisMethod[];
   /** Set when the methods include the critic or decomposition. */
   analyst?: Analyst;
   ablation?: Ablation;
@@ -23,7 +23,7 @@ export interface Methods {
 type MethodResult = { summary: string } & Partial<Pick<Findings, 'opinions' | 'criteria'>>;
 
 /** Runs the methods and merges what they find. It rejects only when every one of them fails. */
-export async function diagnose(diagnosed: Case, chosen: Methods, session: Session) {
+export async function diagnose(diagnosed: Case, chosen: Methods, session: DiagnosisSession) {
   const { methods, analyst, ablation } = chosen;
   const failures: CulpritError[] = [];
   const findings: Findings = { methods: [], opinions: [], criteria: [], leftOut: [] };
@@ -33,7 +33,7 @@ export async function diagnose(diagnosed: Case, chosen: Methods, session: Sessio
     session.emit({ type: 'method', method: result.method, status: result.status });
   }
 
-  async function run(method: Method, work: () => MethodResult | Promise<MethodResult>) {
+  async function run(method: DiagnosisMethod, work: () => MethodResult | Promise<MethodResult>) {
     if (!methods.includes(method) || session.signal?.aborted) return;
     session.emit({ type: 'method', method, status: 'started' });
     try {
@@ -84,7 +84,7 @@ export async function diagnose(diagnosed: Case, chosen: Methods, session: Sessio
   return reportOn(diagnosed, findings, session);
 }
 
-const overBudget = (method: Method) =>
+const overBudget = (method: DiagnosisMethod) =>
   method === 'ablation'
     ? new CulpritError('usage', 'It needs more re-runs than are allowed. Ablate fewer spans.', {
         options: ['ablationBudget', 'candidates'],

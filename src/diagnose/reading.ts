@@ -3,10 +3,10 @@ import { CulpritError } from '../errors';
 import type { ChatModel } from '../apis/port';
 import { quoted } from '../apis/structured';
 import { estimateTokens } from '../apis/tokens';
-import { idSchema, spanNamed, type Reading } from './blame';
+import { idSchema, spanNamed, type TraceReading } from './blame';
 import { answerOf, taskOf } from './answer';
 import { briefing, EVIDENCE_RULE, expectationText, type Case } from './briefing';
-import type { Session } from './session';
+import type { DiagnosisSession } from './session';
 import { viewTrace, type Page, type TraceView } from './view';
 import { sliceOf } from './view/slice';
 
@@ -53,10 +53,10 @@ export async function prepareReading(
   diagnosed: Case,
   model: ChatModel,
   inputTokens: number,
-  session: Session,
-): Promise<Reading & { leftOut: string[] }> {
+  session: DiagnosisSession,
+): Promise<TraceReading & { leftOut: string[] }> {
   const { trace } = diagnosed;
-  const readingOf = (page: Page | undefined): Reading => {
+  const readingOf = (page: Page | undefined): TraceReading => {
     const text = `${briefing(diagnosed)}\n\nThe trace:\n${quoted('trace', page?.text ?? '')}`;
     return { trace, model, session, text, ids: page?.ids ?? [] };
   };
@@ -86,7 +86,7 @@ export async function prepareReading(
   return { ...readingOf(page), leftOut: [...leftOut, note] };
 }
 
-async function shortlist({ trace, model, session, text, ids }: Reading): Promise<string[]> {
+async function shortlist({ trace, model, session, text, ids }: TraceReading): Promise<string[]> {
   try {
     const { node_ids } = await session.ask(model, {
       system: SHORTLIST,

@@ -5,7 +5,7 @@ import { plural } from '../trace/words';
 import { ablationOpinions } from './ablation/opinions';
 import type { Case } from './briefing';
 import { mergeOpinions, rollUpByPrompt } from './merge';
-import type { Session } from './session';
+import type { DiagnosisSession } from './session';
 import { reportRules } from '../reports/rules';
 import { requireSpan } from '../trace/lookup';
 import { FAULT_KIND_LABELS } from '../reports/verdicts';
@@ -24,7 +24,11 @@ const NOTHING_HELPED =
 const inMethodOrder = <Item extends Pick<Opinion, 'method'>>(items: Item[]) =>
   items.toSorted((a, b) => METHODS.indexOf(a.method) - METHODS.indexOf(b.method));
 
-export function reportOn(diagnosed: Case, findings: Findings, session: Session): Diagnosis {
+export function reportOn(
+  diagnosed: Case,
+  findings: Findings,
+  session: DiagnosisSession,
+): Diagnosis {
   const { trace, scoreRange } = diagnosed;
   const { ablation = null } = findings;
   const tests = ablation?.tests ?? [];

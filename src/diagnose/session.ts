@@ -3,7 +3,7 @@ import { askForJson, type JsonQuestion } from '../apis/structured';
 import { hashOf, type Investigation } from '../experiment/investigation';
 import type { DiagnosisEvent } from '../reports/diagnosis';
 
-export type Session = ReturnType<typeof sessionOf>;
+export type DiagnosisSession = ReturnType<typeof sessionOf>;
 
 /** The investigation that the methods of one diagnosis share, with its events and questions. */
 export function sessionOf(investigation: Investigation, onEvent?: (event: DiagnosisEvent) => void) {

@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import { CulpritError } from '../errors';
 import type { Needs } from '../operations/needs';
 import type { Services } from './services';
-import type { Models, Subject } from './worker/job';
+import type { Models, JobSubject } from './worker/job';
 
 /** The trace need not be open in an editor. */
 interface Asker {
   services: Services;
-  subject: Subject;
+  subject: JobSubject;
 }
 
 /** Backing out of any question ends the command quietly. */
@@ -45,7 +45,7 @@ const TOOLS_RUN =
   'Its tools really run each time, with all their effects. The proxy changes only what the model sees.';
 
 /** Code runs only after a question that the webview cannot answer in the user's place. */
-export async function confirmRunning({ workspace }: Subject, { code }: Needs, times: number) {
+export async function confirmRunning({ workspace }: JobSubject, { code }: Needs, times: number) {
   const howOften = times === 1 ? 'once' : `up to ${times} times`;
   for (const { kind, text } of code) {
     const [action, label, effects] =

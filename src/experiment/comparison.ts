@@ -8,7 +8,7 @@ import type { Outcome } from './ports';
 import { variationOf } from './variation';
 
 /** Does a change cure the failure? */
-export interface Comparison {
+export interface ChangeAndControl {
   at: Span;
   change: Change;
   /** The run without the change: made afresh beside each run with it, or as it was saved. */
@@ -29,7 +29,7 @@ const MOST_PLAIN_RUNS = 3;
 /** Re-runs until the evidence decides. `onRecord` sees each run, in case the budget ends first. */
 export async function compare(
   investigation: Investigation,
-  comparison: Comparison,
+  comparison: ChangeAndControl,
   onRecord?: (record: RerunRecord) => void,
 ): Promise<Effect> {
   const { at, change, control, deterministic, threshold, subject, settings } = comparison;

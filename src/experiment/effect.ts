@@ -6,7 +6,7 @@ import { createErrorBudget, evidenceFor, USUAL_ALTERNATIVES } from './evidence';
 export type Effect = 'fixed' | 'still_fails' | 'only_changed' | 'not_reproduced';
 
 /** The outcomes so far. Unedited runs are paired with the last of the edited ones, or were saved. */
-export interface Outcomes {
+interface Outcomes {
   edited: Outcome[];
   unedited: Outcome[] | Tally;
 }

@@ -35,7 +35,7 @@ export interface Experiment extends Pick<
 }
 
 export const NOT_APPLIED = 'The change matched nothing in this run.';
-export const CUT_OFF = 'The reply was cut off at the token limit. Raise that limit.';
+const CUT_OFF = 'The reply was cut off at the token limit. Raise that limit.';
 export const NOT_JUDGED = 'The output could not be judged.';
 
 /** A failed request may work another time, but what was never applied or judged will not be. */

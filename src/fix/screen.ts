@@ -16,7 +16,7 @@ const MOST_PASSES_NEEDED = 5;
 export const outcomesOf = (records: RerunRecord[]) =>
   tallyOf(records.flatMap(({ outcome }) => outcome ?? []));
 
-export type Screen = ReturnType<typeof createScreen>;
+export type CandidateScreen = ReturnType<typeof createScreen>;
 
 export function createScreen(investigation: Investigation, at: Span, deterministic: boolean) {
   /** Every re-run without a change. Confirmations add their controls. */

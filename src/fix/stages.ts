@@ -21,9 +21,9 @@ import {
   switchingTo,
 } from './candidates';
 import { materialOf, removablePieces, sentencesIn } from './material';
-import { outcomesOf, type Screen } from './screen';
+import { outcomesOf, type CandidateScreen } from './screen';
 import type { RepairSearch } from './search';
-import type { Trials } from './trials';
+import type { RepairTrials } from './trials';
 import { createWriter } from './writer';
 
 export const MOST_WORDINGS = 4;
@@ -32,8 +32,8 @@ const MOST_SINGLES = 2;
 
 interface Tools {
   investigation: Investigation;
-  screen: Screen;
-  trials: Trials;
+  screen: CandidateScreen;
+  trials: RepairTrials;
   causes: () => Promise<RootCause[]>;
 }
 

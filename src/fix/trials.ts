@@ -7,7 +7,7 @@ import { tryOnOtherRuns } from '../experiment/other-runs';
 import type { Attempt } from '../reports/fix';
 import type { RerunRecord } from '../reports/localize';
 import { type Candidate, sizeOf } from './candidates';
-import { outcomesOf, type Screen } from './screen';
+import { outcomesOf, type CandidateScreen } from './screen';
 import type { Placement, RepairSearch } from './search';
 
 export interface Tried {
@@ -25,9 +25,13 @@ const NONE = { same: 0, fixed: 0, other: 0 };
 
 export const isClean = ({ status, good_runs }: Attempt) => status === 'cures' && !good_runs?.open;
 
-export type Trials = ReturnType<typeof createTrials>;
+export type RepairTrials = ReturnType<typeof createTrials>;
 
-export function createTrials(search: RepairSearch, investigation: Investigation, screen: Screen) {
+export function createTrials(
+  search: RepairSearch,
+  investigation: Investigation,
+  screen: CandidateScreen,
+) {
   const { at, deterministic, goodRuns, failedRuns } = search;
   const errorBudget = createErrorBudget();
   const tried: Tried[] = [];

@@ -62,7 +62,7 @@ export interface DraftRun extends Partial<Omit<Trace, 'spans' | 'edges'>> {
 }
 
 /** The state of reading one file. */
-export interface Reading {
+export interface FileReading {
   warn(message: string): void;
   repeats: Repeats;
   /** A name for each message or part that was not understood. */
@@ -77,7 +77,7 @@ export interface Container {
   /** Records that hold no step, and are passed over in silence in a file of this kind. */
   ignores?(record: JsonObject): boolean;
   /** Gets every record of the file that matched, since a run may spread over many. */
-  read(records: JsonObject[], reading: Reading): DraftRun[];
+  read(records: JsonObject[], reading: FileReading): DraftRun[];
   /** The part of a record that the nesting limit covers, where that is not all of it. */
   limited?(record: JsonObject): JsonObject;
 }

@@ -2,7 +2,7 @@ import { CulpritError } from '../errors';
 import type { Json } from '../trace/json';
 import type { TraceFile } from '../trace/model';
 import { detect } from './detect';
-import type { DraftRun, Reading } from './draft';
+import type { DraftRun, FileReading } from './draft';
 import { readFileDocuments } from './files';
 import { finishRuns } from './finish';
 import { MAX_DEPTH, MAX_SPANS, nestsDeeperThan } from './limits';
@@ -33,7 +33,7 @@ export function traceFromJson(value: Json): TraceFile {
 }
 
 function fromDocuments(documents: JsonDocument[], name: string, warnings: Set<string>): TraceFile {
-  const reading: Reading = {
+  const reading: FileReading = {
     warn: (message) => warnings.add(message),
     repeats: createRepeats(),
     unread: [],
@@ -59,7 +59,7 @@ function fromDocuments(documents: JsonDocument[], name: string, warnings: Set<st
   return { format, traces, warnings: shown };
 }
 
-function readRuns(documents: JsonDocument[], name: string, reading: Reading) {
+function readRuns(documents: JsonDocument[], name: string, reading: FileReading) {
   const { records, unknown } = detect(documents);
   if (records.size === 0) throw unrecognised(name, unknown.length === 0);
   if (unknown.length > 0) {

@@ -13,7 +13,7 @@ import { type SuspectedFault, suspectedFaults, testFaults } from './context-faul
 import { isBareToolName } from './rank';
 import { searchUpstream } from './upstream';
 
-export interface Ablation {
+export interface CauseSearch {
   trace: Trace;
   slice: Slice;
   context: SearchContext;
@@ -32,7 +32,7 @@ export interface Ablation {
 type Ask = (goal: Question['goal'], isTarget: (leaf: Piece) => boolean) => Promise<Answer>;
 
 /** Stage 5: re-run until a cause is confirmed. Resolves with the first question's answer. */
-export async function ablate(ablation: Ablation): Promise<Answer['type']> {
+export async function ablate(ablation: CauseSearch): Promise<Answer['type']> {
   const { context, allCauses, restoration } = ablation;
   const found: Piece[] = [];
   for (;;) {
@@ -63,7 +63,7 @@ export async function ablate(ablation: Ablation): Promise<Answer['type']> {
 }
 
 /** What is already `found` stays in place, so that causes needed along with it show. */
-async function findCause(ablation: Ablation, found: Piece[]): Promise<Answer> {
+async function findCause(ablation: CauseSearch, found: Piece[]): Promise<Answer> {
   const { trace, slice, context, judge, pieces, scoreOf, restoration } = ablation;
   const question = { at: slice.trigger };
   const usualGoal = judge.showsFixes ? 'fix' : 'other_answer';
@@ -114,7 +114,7 @@ async function findOtherAnswer(ask: Ask, pieces: Piece[]): Promise<Answer> {
 async function findSourceOfClaim(
   ask: Ask,
   lostWithout: Piece[],
-  ablation: Ablation,
+  ablation: CauseSearch,
 ): Promise<Answer | undefined> {
   const { slice, judge, pieces, warn } = ablation;
   const holders = holdersOfClaim(judge.claim ?? outputText(slice.trigger), lostWithout, pieces);
@@ -144,7 +144,10 @@ const WHY_A_WALK_ENDS = {
   nothing: 'nothing that could be removed from its context changed what it did',
 };
 
-async function walkUpstream(symptom: Cause, { trace, context, scoreOf, onCause, warn }: Ablation) {
+async function walkUpstream(
+  symptom: Cause,
+  { trace, context, scoreOf, onCause, warn }: CauseSearch,
+) {
   const chain: Cause[] = [];
   let cause = symptom;
   for (;;) {

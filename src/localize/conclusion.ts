@@ -6,7 +6,7 @@ import { NOT_JUDGED } from '../experiment/experiment';
 
 export { summarize } from '../reports/wording';
 
-export type Draft = Omit<LocalizeReport, 'summary' | 'next_steps'>;
+export type ReportDraft = Omit<LocalizeReport, 'summary' | 'next_steps'>;
 
 export interface Circumstances {
   isRestoration: boolean;
@@ -19,12 +19,12 @@ export interface Circumstances {
 }
 
 /** Removing a wrong fact leaves no right one, so only supplying that can show a fix. */
-const mayBeStale = ({ source_of_claim, effect, pieces }: Draft['root_causes'][number]) =>
+const mayBeStale = ({ source_of_claim, effect, pieces }: ReportDraft['root_causes'][number]) =>
   source_of_claim ||
   (effect === 'changes' &&
     pieces.some(({ kind }) => kind === 'document' || kind === 'tool_result'));
 
-export function nextSteps(report: Draft, circumstances: Circumstances): NextStep[] {
+export function nextSteps(report: ReportDraft, circumstances: Circumstances): NextStep[] {
   const { conclusion, root_causes, suspects } = report;
   const { budgetThatWouldDecide: budget, undecidedStep, unsent, isRestoration } = circumstances;
   const steps: NextStep[] = [];
@@ -87,7 +87,7 @@ const unjudgedAdvice = (output: string) =>
 
 /** What the re-runs showed besides their verdicts. */
 export function rerunWarnings(
-  { baseline, conclusion }: Draft,
+  { baseline, conclusion }: ReportDraft,
   records: readonly RerunRecord[],
 ): string[] {
   const warnings: string[] = [];

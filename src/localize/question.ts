@@ -5,7 +5,7 @@ import { givesUp } from '../trace/sameness';
 import { createTrials, type Trials } from './belief/trials';
 import type { ErrorBudget } from '../experiment/evidence';
 import { finders } from './finders';
-import type { Finding } from './finders/finder';
+import type { FinderResult } from './finders/finder';
 import { type Experiment, NOT_APPLIED } from '../experiment/experiment';
 import type { Investigation } from '../experiment/investigation';
 import { reproduces } from './proof/baseline';
@@ -57,7 +57,7 @@ export interface Cause {
 export type Answer =
   | { type: 'cause'; cause: Cause }
   | {
-      type: Exclude<Finding['type'], 'confirmed'> | 'not_reproduced' | 'unstable';
+      type: Exclude<FinderResult['type'], 'confirmed'> | 'not_reproduced' | 'unstable';
       lostWithout: Piece[];
       /** Pieces that are not cleared, because no re-run without them had an outcome. */
       untested?: Piece[];

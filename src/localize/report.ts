@@ -4,7 +4,7 @@ import { totalOf } from '../reports/wording';
 import { lookupIn } from '../trace/lookup';
 import { leavesOf } from '../trace/piece';
 import { plural } from '../trace/words';
-import { type Draft, nextSteps, rerunWarnings, summarize } from './conclusion';
+import { type ReportDraft, nextSteps, rerunWarnings, summarize } from './conclusion';
 import type { Cause } from './question';
 import { unsentContext } from '../trace/unsent';
 import { sum } from './proof/search-space';
@@ -38,7 +38,7 @@ export function buildReport(ranked: RankedSuspects, result: SearchResult): Local
   const listed = shortlist(suspects, isGuilty);
   const isControl = ({ removed, restored }: RerunRecord) => removed.length + restored.length === 0;
   const reported = reportSuspects(listed, slice, causes, records);
-  const draft: Draft = {
+  const draft: ReportDraft = {
     mode: records.some((run) => run.outcome && !isControl(run)) ? 'causal' : 'correlational',
     trace_id: trace.id,
     trigger: trigger.report,

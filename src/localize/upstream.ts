@@ -3,7 +3,7 @@ import { Stopped } from '../experiment/investigation';
 import { lookupIn } from '../trace/lookup';
 import type { Piece } from '../trace/piece';
 import { wrongStepsOf } from '../trace/steps';
-import type { Ablation } from './ablate';
+import type { CauseSearch } from './ablate';
 import { answerTo, type Cause } from './question';
 import { actionReportedBy } from './symptom';
 import { type Decision, decisionBehind, questionAbout } from './walk';
@@ -11,7 +11,7 @@ import { type Decision, decisionBehind, questionAbout } from './walk';
 const MOST_STEPS = 3;
 
 /** Only steps that the failure is seen to rest on: any other would yield a cause of something else. */
-function stepsBehind({ trace, slice }: Ablation, needed: Piece[]): Decision[] {
+function stepsBehind({ trace, slice }: CauseSearch, needed: Piece[]): Decision[] {
   const { position, span } = lookupIn(trace);
   const reported = actionReportedBy(trace, slice.trigger);
   const faults = wrongStepsOf(trace).flatMap(({ spanId, tool, isFault }) => {
@@ -37,7 +37,7 @@ function stepsBehind({ trace, slice }: Ablation, needed: Piece[]): Decision[] {
 
 /** Searches the calls behind the trigger while the budget lasts. `needed` could not be spared there. */
 export async function searchUpstream(
-  ablation: Ablation,
+  ablation: CauseSearch,
   needed: Piece[],
 ): Promise<Cause | undefined> {
   const { trace, slice, context, scoreOf, warn } = ablation;

@@ -8,7 +8,7 @@ import { maskSecrets } from '../secrets/mask';
 import { printable } from '../trace/printable';
 import {
   adviceWithin,
-  type Answer,
+  type ToolAnswer,
   errorAnswer,
   firstAnswer,
   namingIn,
@@ -31,7 +31,7 @@ export interface Caller {
 
 interface Work {
   /** Undefined when it was cancelled. */
-  done: Promise<Answer | undefined>;
+  done: Promise<ToolAnswer | undefined>;
   isOver: boolean;
   /** It got far enough to have a saved run, and was not answered. */
   isResumable: boolean;
@@ -60,7 +60,11 @@ export function createCalls() {
   }
 
   /** A client that timed out asks again. That joins the work, or resumes it, and pays nothing twice. */
-  async function answer(tool: Tool, given: Arguments | undefined, caller: Caller): Promise<Answer> {
+  async function answer(
+    tool: Tool,
+    given: Arguments | undefined,
+    caller: Caller,
+  ): Promise<ToolAnswer> {
     const { page = 1, ...args } = checkedArguments(tool, given);
     const key = JSON.stringify([
       tool.name,
@@ -80,7 +84,7 @@ export function createCalls() {
 
   return {
     /** Never rejects: a failure is an answer that a model can act on. */
-    call: (tool: Tool, given: Arguments | undefined, caller: Caller): Promise<Answer> =>
+    call: (tool: Tool, given: Arguments | undefined, caller: Caller): Promise<ToolAnswer> =>
       answer(tool, given, caller).catch((error) => errorAnswer(error, tool, caller.setUp)),
     /** Resolves once every run is saved. */
     idle: () => Promise.all([...latest.values()].map(({ done }) => done)),
@@ -90,7 +94,7 @@ export function createCalls() {
 export const confined = <Result>({ workspace, folders }: Limits, work: () => Result) =>
   confinedTo([workspace, ...folders], work);
 
-function run(tool: Tool, args: Arguments, caller: Caller, work: Work): Promise<Answer> {
+function run(tool: Tool, args: Arguments, caller: Caller, work: Work): Promise<ToolAnswer> {
   const { limits } = caller;
   return confined(limits, async () => {
     const host = withinLimits(caller.host, limits);

@@ -14,7 +14,7 @@ export interface Operation<
   /** What would be sent, run and spent. Absent where nothing ever is. */
   plan?(input: InputOf<Entries>, host: Host<Event>): Promise<Plan>;
   run(input: InputOf<Entries>, host: Host<Event>): Promise<Output>;
-  text(output: Output, context: Wording & { input: InputOf<Entries> }): string;
+  text(output: Output, context: FrontEndWording & { input: InputOf<Entries> }): string;
   markdown?(output: Output): string | undefined;
   /** Further forms that a file can take, by the ending of its name. */
   formats?: Record<string, Format<Output>>;
@@ -28,14 +28,14 @@ export interface Operation<
   failure?(output: Output): ErrorKind | 'crash' | undefined;
 }
 
-export interface Wording {
+export interface FrontEndWording {
   /** An option's name as the front end spells it. */
   named: (option: string) => string;
   advice: Advice;
 }
 
 /** Written as a method, so that any operation's formats fit the table's type. */
-type Format<Output> = { write(output: Output, wording: Wording): string }['write'];
+type Format<Output> = { write(output: Output, wording: FrontEndWording): string }['write'];
 
 export type InputOf<Entries extends v.ObjectEntries> = v.InferOutput<
   v.StrictObjectSchema<Entries, undefined>

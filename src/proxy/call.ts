@@ -2,13 +2,13 @@ import type { JsonObject } from '../trace/json';
 import type { Dialect } from '../apis/dialect';
 
 /** A request to a model, with any history that it only named written out. */
-export interface Call {
+export interface ProxiedCall {
   api: Dialect;
   body: JsonObject;
 }
 
 /** What to do with a call. An empty one forwards it byte for byte. */
-export interface Plan {
+export interface CallPlan {
   /** Takes the place of the agent's request. */
   body?: JsonObject;
   /** A whole response to give, in place of asking the model. */
@@ -20,7 +20,7 @@ export interface Plan {
 }
 
 /** A call that has ended. `body` is what the model saw. */
-export interface Exchange extends Call {
+export interface Exchange extends ProxiedCall {
   /** The body as the agent spelled it, unless it was changed or its history written out. */
   text?: string;
   /** Where it went, which decides its price. */

@@ -4,7 +4,7 @@ import type { Dispatcher } from 'undici';
 import { messageOf } from '../errors';
 import { asText, type JsonObject } from '../trace/json';
 import type { Dialect } from '../apis/dialect';
-import type { Call, Exchange, Plan } from './call';
+import type { ProxiedCall, Exchange, CallPlan } from './call';
 import { payloadOf } from '../apis/dialects';
 import { bodyText, decompressed } from './encoding';
 import { endToEnd, hangUpOf, type Outgoing, type Upstream } from './upstream';
@@ -12,10 +12,10 @@ import { objectAt, objectsAt, parseWire, writeWire } from '../apis/wire-json';
 
 type Result = Pick<Exchange, 'response' | 'failure'>;
 
-export interface Relayed extends Call {
+interface Relayed extends ProxiedCall {
   /** The request as the agent sent it. */
   bytes: Buffer;
-  plan: Plan;
+  plan: CallPlan;
 }
 
 const LONGEST_REASON = 500;
@@ -27,7 +27,11 @@ export function sendError(response: ServerResponse, status: number, message: str
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
 
-export function answer({ api, body }: Call, reply: JsonObject, response: ServerResponse): Result {
+export function answer(
+  { api, body }: ProxiedCall,
+  reply: JsonObject,
+  response: ServerResponse,
+): Result {
   const type = body.stream ? 'text/event-stream' : 'application/json';
   response.writeHead(200, { 'content-type': type });
   response.end(body.stream ? api.stream(reply, body) : writeWire(reply));

@@ -6,7 +6,7 @@ import type { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { messageOf } from '../errors';
 import { dialectAt, fieldsInUrl, versionHeaders } from '../apis/dialects';
-import { type Call, type Exchange, nowMs, type Plan } from './call';
+import { type ProxiedCall, type Exchange, nowMs, type CallPlan } from './call';
 import { dispatch } from './dispatch';
 import { bodyText } from './encoding';
 import { answer, relay, sendError } from './relay';
@@ -18,7 +18,7 @@ import { parseWire } from '../apis/wire-json';
 export interface ProxyOptions {
   routes: Route[];
   /** Decides each model call before it is sent. */
-  plan(call: Call, request: IncomingMessage): Plan;
+  plan(call: ProxiedCall, request: IncomingMessage): CallPlan;
   onExchange(exchange: Exchange): void;
   /** Told what `plan` or `onExchange` threw. */
   onError(error: unknown): void;

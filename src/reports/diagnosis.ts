@@ -11,7 +11,7 @@ import {
 import { ruleSchema } from './localize';
 
 export const METHODS = ['signals', 'critic', 'decomposition', 'ablation'] as const;
-export type Method = (typeof METHODS)[number];
+export type DiagnosisMethod = (typeof METHODS)[number];
 
 /** `all` is the critic, decomposition and, when there is a way to re-run, ablation. */
 export const METHOD_CHOICES = [...METHODS, 'all'] as const;
@@ -185,7 +185,7 @@ export type AblationReport = v.InferOutput<typeof ablation>;
 
 /** What a diagnosis will use and may cost, known before anything is sent or run. */
 export interface DiagnosisPlan {
-  methods: Method[];
+  methods: DiagnosisMethod[];
   /** The analysis model and its endpoint. Null when none is asked. */
   model: string | null;
   /** For the critic and decomposition. A judge that is a model also reads each re-run. */
@@ -207,7 +207,7 @@ export interface DiagnosisPlan {
 
 export type DiagnosisEvent =
   | { type: 'plan'; plan: DiagnosisPlan }
-  | { type: 'method'; method: Method; status: 'started' | 'done' | 'failed' }
+  | { type: 'method'; method: DiagnosisMethod; status: 'started' | 'done' | 'failed' }
   /** `node_id` is null for an unchanged run, and `score` for one that failed or did not apply. */
   | { type: 'rerun'; node_id: string | null; score: number | null; reruns: number }
   /** The totals, whenever an answer or a re-run has been paid for. */

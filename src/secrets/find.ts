@@ -1,9 +1,9 @@
 import { createScanner } from 'jsonc-parser';
 import { knownRanges } from './known';
-import { isSecretField, type Range, rangesByRule } from './rules';
+import { isSecretField, type SecretRange, rangesByRule } from './rules';
 
 /** Where a text holds secrets: in order, and apart. */
-export function findSecrets(text: string): Range[] {
+export function findSecrets(text: string): SecretRange[] {
   const found = isJson(text) ? inJson(text) : [...knownRanges(text), ...cachedByRule(text)];
   const merged: [number, number][] = [];
   for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
@@ -14,7 +14,7 @@ export function findSecrets(text: string): Range[] {
   return merged;
 }
 
-export const findInField = (name: string, value: string): Range[] =>
+export const findInField = (name: string, value: string): SecretRange[] =>
   isSecretField(name, value) ? [[0, value.length]] : findSecrets(value);
 
 function isJson(text: string): boolean {
@@ -26,8 +26,8 @@ function isJson(text: string): boolean {
 }
 
 /** String by string, so that JSON stays JSON and a text is masked alike inside and outside it. */
-function inJson(json: string): Range[] {
-  const found: Range[] = [];
+function inJson(json: string): SecretRange[] {
+  const found: SecretRange[] = [];
   const scanner = createScanner(json, true);
   let previous = { value: '', end: 0 };
   while (scanner.getPosition() < json.length) {
@@ -48,11 +48,11 @@ function inJson(json: string): Range[] {
 
 const SHORTEST = 8;
 const MOST_CACHED_CHARACTERS = 8_000_000;
-const cache = new Map<string, Range[]>();
+const cache = new Map<string, SecretRange[]>();
 let cachedCharacters = 0;
 
 /** Each call of a conversation repeats all the texts before it. */
-function cachedByRule(text: string): Range[] {
+function cachedByRule(text: string): SecretRange[] {
   const cached = text.length < SHORTEST ? [] : cache.get(text);
   if (cached) return cached;
   cachedCharacters += text.length + 100;

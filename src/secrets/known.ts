@@ -1,6 +1,6 @@
 // The credentials that this process has seen. They are masked wherever they turn up.
 import { couldBeSecret, credentialVariables, type Variables } from './names';
-import { type Range, rangesByRule } from './rules';
+import { type SecretRange, rangesByRule } from './rules';
 
 const known = new Set<string>();
 let hasReadEnvironment = false;
@@ -24,10 +24,10 @@ export function rememberVariables(...sets: Variables[]): void {
   }
 }
 
-export function knownRanges(text: string): Range[] {
+export function knownRanges(text: string): SecretRange[] {
   if (!hasReadEnvironment) rememberVariables(process.env);
   hasReadEnvironment = true;
-  const found: Range[] = [];
+  const found: SecretRange[] = [];
   for (const secret of known) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
       found.push([at, at + secret.length]);

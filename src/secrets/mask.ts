@@ -1,13 +1,13 @@
 // The one way out for text that Culprit writes down, or shows to a judge or critic.
 import { findInField, findSecrets } from './find';
-import type { Range } from './rules';
+import type { SecretRange } from './rules';
 
 export const MASK = '[secret]';
 export const MASKED_NOTE = `Secrets were masked as ${MASK}.`;
 /** Why a replay is approximate. */
 export const MASKED_CALL = `The call holds ${MASK} in place of a secret.`;
 
-function masked(text: string, ranges: Range[]): string {
+function masked(text: string, ranges: SecretRange[]): string {
   const before = ranges.map(([start], index) => text.slice(ranges[index - 1]?.[1] ?? 0, start));
   return [...before, text.slice(ranges.at(-1)?.[1] ?? 0)].join(MASK);
 }

@@ -2,7 +2,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { couldBeSecret, isPlaceholder } from './names';
 
-export type Range = readonly [start: number, end: number];
+export type SecretRange = readonly [start: number, end: number];
 
 /** These report more than the secret, or let a comment in the text switch the others off. */
 const UNFIT_RULES = /-(aws|basicauth|database-connection-string|filter-comments)$/;
@@ -11,11 +11,11 @@ const UNFIT_RULES = /-(aws|basicauth|database-connection-string|filter-comments)
 const LONG_WORD = /[\w+/.-]{24}/;
 
 /** The rules are called directly, because secretlint's engine is asynchronous. */
-function bySecretlint(content: string): Range[] {
-  const found: Range[] = [];
+function bySecretlint(content: string): SecretRange[] {
+  const found: SecretRange[] = [];
   const context = {
     createTranslator: () => () => undefined,
-    report: ({ range }: { range: Range }) => found.push(range),
+    report: ({ range }: { range: SecretRange }) => found.push(range),
   };
   for (const rule of LONG_WORD.test(content) ? rules : []) {
     if (UNFIT_RULES.test(rule.meta.id)) continue;
@@ -71,11 +71,11 @@ const PATTERNS: [RegExp, (value: string) => boolean][] = [
   [/--token(?:=| +)["']?([^\s"'\\-][^\s"'\\]{3,})/g, couldBeSecret],
 ];
 
-export function rangesByRule(text: string): Range[] {
+export function rangesByRule(text: string): SecretRange[] {
   // Far quicker than `matchAll` on the many texts that hold nothing.
   const present = PATTERNS.filter(([pattern]) => text.search(pattern) >= 0);
   const own = present.flatMap(([pattern, isSecret]) =>
-    [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: value = '', index }): Range[] => {
+    [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: value = '', index }): SecretRange[] => {
       const end = index + whole.length;
       return isSecret(value) ? [[end - value.length, end]] : [];
     }),

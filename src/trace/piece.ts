@@ -20,7 +20,7 @@ export interface Slot {
 }
 
 /** The whole text that a piece was cut from. */
-export interface Host extends Slot {
+export interface EnclosingText extends Slot {
   text: string;
 }
 
@@ -39,7 +39,7 @@ export interface Piece {
   sourceId?: string;
   /** For prose inside JSON, decoded. */
   text: string;
-  host: Host;
+  host: EnclosingText;
   /** Where it stands in the host's text. */
   start: number;
   end: number;

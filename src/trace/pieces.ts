@@ -5,7 +5,7 @@ import { asText } from './json';
 import type { Span, Trace } from './model';
 import { type Embedded, type Origins, originsIn } from './origins';
 import { divide, type Part, prosePart } from './parts';
-import type { Host, Piece, PieceKind } from './piece';
+import type { EnclosingText, Piece, PieceKind } from './piece';
 import { trimmed } from './sentences';
 
 type Identity = Pick<Piece, 'kind' | 'spanId' | 'label' | 'sourceId'>;
@@ -16,7 +16,11 @@ type Identity = Pick<Piece, 'kind' | 'spanId' | 'label' | 'sourceId'>;
  */
 export function piecesOf(trace: Trace, span: Span, seen = new Set<object>()): Piece[] {
   if (!span.call) {
-    const host: Host = { type: 'arguments', toolName: span.toolName, text: asText(span.input) };
+    const host: EnclosingText = {
+      type: 'arguments',
+      toolName: span.toolName,
+      text: asText(span.input),
+    };
     return pieceOf(host, { kind: 'arg', spanId: span.id, label: `${span.name} input` });
   }
   const origins = originsIn(trace);
@@ -36,7 +40,7 @@ export function piecesOf(trace: Trace, span: Span, seen = new Set<object>()): Pi
 
 /** What a step produced, for steps whose output no recorded request holds. */
 export function outputPieces(span: Span): Piece[] {
-  const host = (text: string): Host => ({ type: 'tool', toolName: span.toolName, text });
+  const host = (text: string): EnclosingText => ({ type: 'tool', toolName: span.toolName, text });
   if (span.documents?.length) {
     return span.documents.flatMap(({ id, text }, index) => {
       const sourceId = id ?? `${index + 1}`;
@@ -61,12 +65,12 @@ function messagePieces(message: Message, reader: Span, isEarlier: boolean, origi
     const salt = message.toolCallId;
     return pieceOf({ type: role, toolName: message.name, text }, identity, { salt });
   }
-  const host: Host = { type: role, text };
+  const host: EnclosingText = { type: role, text };
   const own = { ...describeRole(role, isEarlier), spanId: (producer ?? reader).id };
   if (role !== 'assistant') return sectionPieces(host, own, origins.embedded(message, reader));
   const calls = (message.toolCalls ?? []).flatMap(({ id, name, arguments: given }) => {
     const identity = { kind: 'arg', label: `${name} arguments`, sourceId: name } as const;
-    const callHost: Host = { type: 'arguments', toolName: name, text: given };
+    const callHost: EnclosingText = { type: 'arguments', toolName: name, text: given };
     return pieceOf(callHost, { ...identity, spanId: own.spanId }, { salt: id });
   });
   return [...pieceOf(host, own), ...calls];
@@ -85,7 +89,7 @@ function resultIdentity(producer: Span | undefined, name: string, reader: Span):
 }
 
 /** A message divided into what was embedded in it, and its own words around that. */
-function sectionPieces(host: Host, own: Identity, embedded: Embedded[]): Piece[] {
+function sectionPieces(host: EnclosingText, own: Identity, embedded: Embedded[]): Piece[] {
   const root = divide(host.text);
   if (embedded.length === 0 || root.isItem) return pieceOf(host, own, { part: root });
   const between = (start: number, end: number, identity: Identity) =>
@@ -113,14 +117,22 @@ function embeddedIdentity({ kind, source, sourceId }: Embedded, own: Identity): 
 }
 
 function definitionPiece(tool: ToolDefinition, reader: Span): Piece[] {
-  const host: Host = { type: 'definition', toolName: tool.name, text: definitionText(tool) };
+  const host: EnclosingText = {
+    type: 'definition',
+    toolName: tool.name,
+    text: definitionText(tool),
+  };
   const identity = { kind: 'tool_schema', spanId: reader.id, sourceId: tool.name } as const;
   const label = `${tool.name} definition`;
   return pieceOf(host, { ...identity, label }, { part: definitionParts(host.text) });
 }
 
 /** No piece when there is nothing to remove. `salt` tells equal texts apart. */
-function pieceOf(host: Host, identity: Identity, from: { part?: Part; salt?: string } = {}) {
+function pieceOf(
+  host: EnclosingText,
+  identity: Identity,
+  from: { part?: Part; salt?: string } = {},
+) {
   if (/^\s*(\{\s*\}|\[\s*\])?\s*$/.test(host.text)) return [];
   const build = ({ start, end, text, path, children }: Part, id: string): Piece => ({
     ...identity,

@@ -1,10 +1,10 @@
 import type { Message } from '../../trace/conversation';
 import type { JsonObject } from '../../trace/json';
-import { dataIn, type Dialect, type Place, sameNames } from '../dialect';
+import { dataIn, type Dialect, type ParameterPlace, sameNames } from '../dialect';
 import { alternating, systemTextOf } from '../edit';
 import { objectAt, parseWire } from '../wire-json';
 
-export const parameters: Record<string, Place> = {
+export const parameters: Record<string, ParameterPlace> = {
   ...sameNames('temperature top_p top_k max_tokens thinking'),
   max_completion_tokens: 'max_tokens',
   reasoning_effort: 'output_config.effort',

@@ -1,12 +1,12 @@
 import type { Message } from '../../trace/conversation';
 import type { JsonObject } from '../../trace/json';
-import { dataIn, type Dialect, type Place } from '../dialect';
+import { dataIn, type Dialect, type ParameterPlace } from '../dialect';
 import { alternating, systemTextOf } from '../edit';
 import { objectAt, parseWire, textAt } from '../wire-json';
 
 const MODES: Record<string, string> = { auto: 'AUTO', none: 'NONE' };
 
-export const parameters: Record<string, Place> = {
+export const parameters: Record<string, ParameterPlace> = {
   temperature: 'generationConfig.temperature',
   top_p: 'generationConfig.topP',
   top_k: 'generationConfig.topK',

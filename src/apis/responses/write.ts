@@ -1,8 +1,8 @@
 import type { Attachment, Message } from '../../trace/conversation';
 import { isObject, type Json, type JsonObject } from '../../trace/json';
-import { type Dialect, fileNameFor, type Place, sameNames } from '../dialect';
+import { type Dialect, fileNameFor, type ParameterPlace, sameNames } from '../dialect';
 
-export const parameters: Record<string, Place> = {
+export const parameters: Record<string, ParameterPlace> = {
   ...sameNames('temperature top_p top_k min_p repetition_penalty parallel_tool_calls'),
   max_tokens: 'max_output_tokens',
   max_completion_tokens: 'max_output_tokens',

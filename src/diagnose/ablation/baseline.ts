@@ -1,8 +1,8 @@
 import { CulpritError } from '../../errors';
 import type { Case } from '../briefing';
-import type { Session } from '../session';
+import type { DiagnosisSession } from '../session';
 import type { Ablation } from './settings';
-import { SMALLEST_CHANGE, type Trials } from './trials';
+import { SMALLEST_CHANGE, type AblationTrials } from './trials';
 import { figure } from '../../reports/verdicts';
 
 export interface Baseline {
@@ -18,8 +18,8 @@ export interface Baseline {
 export async function establishBaseline(
   diagnosed: Case,
   ablation: Ablation,
-  trials: Trials,
-  { warnings }: Session,
+  trials: AblationTrials,
+  { warnings }: DiagnosisSession,
 ): Promise<Baseline> {
   const isLive = ablation.deterministic === 'no';
   const agree = (a: number, b: number) => Math.abs(trials.rise(a, b)) < SMALLEST_CHANGE;

@@ -2,7 +2,7 @@ import type { AblationTest } from '../../reports/diagnosis';
 import type { Span } from '../../trace/model';
 import { mean } from '../numbers';
 import { chanceOfSoHigh, type Schedule } from './significance';
-import { SMALLEST_CHANGE, type Trials } from './trials';
+import { SMALLEST_CHANGE, type AblationTrials } from './trials';
 
 /** From this many pairs on, arms that show no difference end the test. */
 const FEWEST_PAIRS = 3;
@@ -14,7 +14,7 @@ const FEWEST_PAIRS = 3;
 export async function confirm(
   span: Span,
   direction: 'harmful' | 'load_bearing',
-  trials: Trials,
+  trials: AblationTrials,
   { looks, threshold }: Schedule,
 ): Promise<AblationTest> {
   const sign = direction === 'harmful' ? 1 : -1;

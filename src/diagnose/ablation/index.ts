@@ -3,14 +3,14 @@ import type { AblationReport, AblationTest, Direction } from '../../reports/diag
 import type { Span } from '../../trace/model';
 import type { Case } from '../briefing';
 import { mean } from '../numbers';
-import type { Session } from '../session';
+import type { DiagnosisSession } from '../session';
 import { listedFirst } from '../view/slice';
 import { establishBaseline, type Baseline } from './baseline';
 import { confirm } from './confirm';
 import pMap from 'p-map';
 import type { Ablation, AblationSettings } from './settings';
 import { scheduleFor } from './significance';
-import { SMALLEST_CHANGE, trialsOf, type Trials } from './trials';
+import { SMALLEST_CHANGE, trialsOf, type AblationTrials } from './trials';
 
 /** A runner file is caught varying by repeating each effect, and then the unchanged run. */
 const REPEATS = 2;
@@ -49,7 +49,7 @@ export async function ablate(
   ablation: Ablation,
   likeliest: string[],
   report: AblationReport,
-  session: Session,
+  session: DiagnosisSession,
 ): Promise<void> {
   const trials = trialsOf(diagnosed, ablation, session);
   const { concurrency } = session;
@@ -107,7 +107,7 @@ function withdraw({ test }: Effect, problem: string): void {
   test.problem = problem;
 }
 
-async function screen(span: Span, runs: number, baseline: Baseline, trials: Trials) {
+async function screen(span: Span, runs: number, baseline: Baseline, trials: AblationTrials) {
   const test: AblationTest = {
     node_id: span.id,
     node_name: span.name,
@@ -125,7 +125,7 @@ async function screen(span: Span, runs: number, baseline: Baseline, trials: Tria
   return test;
 }
 
-async function repeats(span: Span, test: AblationTest, trials: Trials) {
+async function repeats(span: Span, test: AblationTest, trials: AblationTrials) {
   for (let run = 0; run < REPEATS; run += 1) {
     const trial = await trials.ablated(span);
     if (!('score' in trial)) return false;

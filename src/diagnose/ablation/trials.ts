@@ -4,15 +4,16 @@ import type { Span } from '../../trace/model';
 import type { Case } from '../briefing';
 import { toolCallsIn } from '../grade';
 import { tidy } from '../numbers';
-import type { Session } from '../session';
+import type { DiagnosisSession } from '../session';
 import { isObject, type Json } from '../../trace/json';
 import type { Ablation } from './settings';
 import { variationOf } from '../../experiment/variation';
 import { idealOf } from '../../trace/steps/matching';
 
-export type Trial = { score: number } | { result: 'failed' | 'not_applied'; problem: string };
+export type AblationTrial =
+  { score: number } | { result: 'failed' | 'not_applied'; problem: string };
 
-export type Trials = ReturnType<typeof trialsOf>;
+export type AblationTrials = ReturnType<typeof trialsOf>;
 
 /** A smaller share of the score range is no change at all. */
 export const SMALLEST_CHANGE = 0.05;
@@ -27,7 +28,7 @@ function neutralFor(output: Json): Json {
 }
 
 /** Every trial is a fresh run, or on resume the one that the journal kept for it. */
-export function trialsOf(diagnosed: Case, ablation: Ablation, session: Session) {
+export function trialsOf(diagnosed: Case, ablation: Ablation, session: DiagnosisSession) {
   const [lowest, highest] = diagnosed.scoreRange;
   const made = new Map<string, number>();
 
@@ -36,7 +37,7 @@ export function trialsOf(diagnosed: Case, ablation: Ablation, session: Session) 
     return { force: { [id]: ideal ?? neutralFor(output) } };
   }
 
-  async function attempt(arm: 'ablated' | 'control', span?: Span): Promise<Trial> {
+  async function attempt(arm: 'ablated' | 'control', span?: Span): Promise<AblationTrial> {
     const series = JSON.stringify([arm, span?.id]);
     const round = made.get(series) ?? 0;
     made.set(series, round + 1);

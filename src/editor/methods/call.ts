@@ -2,13 +2,13 @@ import type { CallOptions, ParamsOf } from '../rpc';
 import { validating } from '../schemas';
 import type { Services, Session } from '../services';
 import type { Jobs } from '../worker/client';
-import type { Models, Subject } from '../worker/job';
+import type { Models, JobSubject } from '../worker/job';
 
 /** One request from a webview. */
 export interface Call extends Required<CallOptions> {
   services: Services;
   session: Session;
-  subject: Subject;
+  subject: JobSubject;
 }
 
 /** Defines a request that needs VS Code. One that needs only the trace is a `query` of the worker. */

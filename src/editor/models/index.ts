@@ -3,19 +3,19 @@ import type { ChatModel, Endpoint } from '../../apis/port';
 import type { Needs } from '../../operations/needs';
 import { answered, ensureTrusted } from '../access';
 import { createKeys, endpointOf } from './keys';
-import { savedChoice, type Role } from './settings';
+import { savedChoice, type ModelRole } from './settings';
 
 /** The user's models. One that is needed but not set opens "Choose Model". */
 export function createModels(context: vscode.ExtensionContext, log: vscode.LogOutputChannel) {
   const keys = createKeys(context.secrets);
 
-  async function choose(role?: Role): Promise<void> {
+  async function choose(role?: ModelRole): Promise<void> {
     ensureTrusted();
     const { chooseModel } = await import('./choose');
     return chooseModel(keys, log, role);
   }
 
-  async function savedEndpoint(role: Role): Promise<Endpoint | undefined> {
+  async function savedEndpoint(role: ModelRole): Promise<Endpoint | undefined> {
     const { baseUrl, model } = savedChoice(role) ?? {};
     if (baseUrl === undefined || !vscode.workspace.isTrusted) return undefined;
     return endpointOf(baseUrl, await keys.get(baseUrl), model);
@@ -28,7 +28,7 @@ export function createModels(context: vscode.ExtensionContext, log: vscode.LogOu
     return findLanguageModel(choice.model);
   }
 
-  async function savedOrChosen<Model>(role: Role, saved: () => Promise<Model | undefined>) {
+  async function savedOrChosen<Model>(role: ModelRole, saved: () => Promise<Model | undefined>) {
     return (await saved()) ?? answered(await choose(role).then(saved));
   }
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 
-export type Role = 'replay' | 'analysis' | 'embeddings';
+export type ModelRole = 'replay' | 'analysis' | 'embeddings';
 /** What a choice is for: one role, or `both` re-runs and analysis. */
-export type Purpose = Role | 'both';
+export type Purpose = ModelRole | 'both';
 
 /** With no `baseUrl`, `model` names one of VS Code's own. */
 export interface Choice {
@@ -21,7 +21,7 @@ function text(name: string): string | undefined {
   return (typeof value === 'string' && value.trim()) || undefined;
 }
 
-export function savedChoice(role: Role): Choice | undefined {
+export function savedChoice(role: ModelRole): Choice | undefined {
   const model = text(`${role}.model`);
   const source = role === 'analysis' ? (text('analysis.source') ?? 'replay') : 'endpoint';
   if (source === 'vscode') return { model };

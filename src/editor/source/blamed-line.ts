@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { anchorAt } from './anchor';
 import type { Blame } from '../../operations/source/blame';
-import type { Subject } from '../worker/job';
+import type { JobSubject } from '../worker/job';
 import { textOf } from './workspace-files';
 
 /** Pins a blame to its text. Empty when the file cannot be read. */
-export async function findingOf({ location, text, ...standing }: Blame, { workspace }: Subject) {
+export async function findingOf({ location, text, ...standing }: Blame, { workspace }: JobSubject) {
   const { line, column, end_line, end_column } = location;
   const file = path.join(workspace, location.file);
   const source = await textOf(file);

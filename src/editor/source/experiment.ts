@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { CulpritError } from '../../errors';
-import type { Trial } from '../../operations/source/trial';
+import type { SourceTrial } from '../../operations/source/trial';
 import { plural } from '../../trace/words';
 import { answered, ensureTrusted, modelsFor } from '../access';
 import type { Services } from '../services';
@@ -11,7 +11,7 @@ import type { Watch } from './watches';
 import { unsavedDocuments, unsavedTexts } from './workspace-files';
 
 export type Prepared = Awaited<ReturnType<typeof prepare>>;
-export type Overrides = Pick<Trial, 'rerunner' | 'budget' | 'run'>;
+export type Overrides = Pick<SourceTrial, 'rerunner' | 'budget' | 'run'>;
 
 const NOTHING_EDITED =
   'No prompt or tool description that the call used has been edited yet. Edit one, then verify.';

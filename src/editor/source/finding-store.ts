@@ -12,7 +12,7 @@ import { findingOf } from './blamed-line';
 import { followRenames } from './renames';
 import { createWatches, type Finding, type Watch } from './watches';
 import { createWorker } from '../worker/client';
-import type { Subject } from '../worker/job';
+import type { JobSubject } from '../worker/job';
 import { createChangeLog, unsavedTexts } from './workspace-files';
 
 export type FindingStore = ReturnType<typeof createFindingStore>;
@@ -41,7 +41,7 @@ export function createFindingStore(
 
   context.subscriptions.push(followRenames(watches, worker, inTurn));
 
-  async function remember(subject: Subject, { run, at }: { run?: string; at?: string }) {
+  async function remember(subject: JobSubject, { run, at }: { run?: string; at?: string }) {
     const { traceFile, workspace } = subject;
     const known = watches.of(traceFile, subject.traceId);
     const baseline = known?.baseline ?? path.join(storage, 'baselines', `${randomUUID()}.json`);
@@ -74,7 +74,7 @@ export function createFindingStore(
   }
 
   /** Starts to watch a run that no proof has blamed, with the call `at` as the likeliest wrong. */
-  const watch = (subject: Subject, at?: string) =>
+  const watch = (subject: JobSubject, at?: string) =>
     inTurn(async (): Promise<Watch> => {
       const known = watches.of(subject.traceFile, subject.traceId);
       const current = known && (await statusOf(known)) ? known : undefined;
@@ -85,7 +85,7 @@ export function createFindingStore(
     });
 
   /** Takes the place of what an earlier proof of the same run found. */
-  const watchProof = (subject: Subject, run: string, causes?: number) =>
+  const watchProof = (subject: JobSubject, run: string, causes?: number) =>
     inTurn(async (): Promise<Watch> => {
       const known = watches.of(subject.traceFile, subject.traceId);
       // A resumed proof keeps its id, and may have found more.
@@ -148,14 +148,14 @@ export function createFindingStore(
     /** Resolves once every trace that was handed over is watched. */
     settled: () => queue,
     /** Returns at once, so that the finding is shown while its lines are looked up. */
-    record({ traceFile, workspace }: Subject, report: LocalizeReport) {
+    record({ traceFile, workspace }: JobSubject, report: LocalizeReport) {
       const { run_id: run, trace_id: traceId, root_causes, conclusion } = report;
       // A proof that stopped before it found anything does not replace the one before it.
       const isEmpty = conclusion === 'cancelled' && root_causes.length === 0;
       if (run === undefined || (isEmpty && watches.of(traceFile, traceId)?.findings.length)) return;
       watchProof({ traceFile, traceId, workspace }, run, root_causes.length).catch(() => undefined);
     },
-    locate: (subject: Subject, query: SourceQuery) =>
+    locate: (subject: JobSubject, query: SourceQuery) =>
       withChanges(subject.workspace, (changedFiles) =>
         worker.run('locate', subject, query, { changedFiles, buffers: unsavedTexts() }),
       ),

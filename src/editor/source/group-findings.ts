@@ -1,13 +1,13 @@
 // Marks the source lines that a triage has proven. Each stands on the run that it was proven on.
 import path from 'node:path';
 import type { TriageReport } from '../../reports/triage';
-import type { Subject } from '../worker/job';
+import type { JobSubject } from '../worker/job';
 import type { FindingStore } from './finding-store';
 
 /** `traceFile` is the file or folder that was triaged. */
 export async function recordTriage(
   findings: FindingStore,
-  { traceFile: triaged, workspace }: Subject,
+  { traceFile: triaged, workspace }: JobSubject,
   { groups, failed, run_id: run }: TriageReport,
 ): Promise<void> {
   const { watches } = findings;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import type { Services } from '../services';
-import type { Subject } from '../worker/job';
+import type { JobSubject } from '../worker/job';
 
 /** What the commands take. Anyone can call them, so it is checked. */
 export const traceRunSchema = v.object({
@@ -37,7 +37,7 @@ export const commandOn = (
 });
 
 /** The workspace never comes from a command's argument. */
-export function subjectOf({ example }: Services, { traceFile, traceId }: TraceRun): Subject {
+export function subjectOf({ example }: Services, { traceFile, traceId }: TraceRun): JobSubject {
   const { workspace } = vscode;
   const uri = vscode.Uri.file(traceFile);
   const folder = workspace.getWorkspaceFolder(uri) ?? workspace.workspaceFolders?.[0];

@@ -10,7 +10,7 @@ import type { Services } from '../services';
 import { saveFirst } from '../source/experiment';
 import { unsavedTexts } from '../source/workspace-files';
 import type { WorkerClient } from '../worker/client';
-import type { Subject } from '../worker/job';
+import type { JobSubject } from '../worker/job';
 import { showResult } from './results';
 
 interface Context {
@@ -36,7 +36,7 @@ export async function runCases(context: Context, items: readonly vscode.TestItem
 
 async function runInFolder(
   context: Context,
-  subject: Subject,
+  subject: JobSubject,
   items: Map<string, vscode.TestItem>,
 ) {
   const { services, worker, testRun, signal } = context;
@@ -86,7 +86,7 @@ async function runInFolder(
 
 /** One question for each command or file in each folder, however many cases share it. */
 async function confirmCode(
-  subject: Subject,
+  subject: JobSubject,
   needs: CaseNeeds[],
   runsOf: (one: CaseNeeds) => number,
 ) {

@@ -5,7 +5,7 @@ import { CulpritError, messageOf } from '../../errors';
 import type { ModelRequest } from '../../trace/conversation';
 import { openGateway } from '../gateway';
 import { type CallOptions, createRpc, type ParamsOf, type ResultOf } from '../rpc';
-import type { Job, Models, Subject } from './job';
+import type { Job, Models, JobSubject } from './job';
 import type { JOBS } from './methods';
 
 export type Jobs = typeof JOBS;
@@ -41,7 +41,7 @@ export function createWorker(script: string) {
     async run<Name extends keyof Jobs>(
       this: void,
       name: Name,
-      { traceFile, traceId, workspace, version, folder }: Subject,
+      { traceFile, traceId, workspace, version, folder }: JobSubject,
       params: ParamsOf<Jobs[Name]>,
       { models, buffers, changedFiles, ...options }: JobOptions = {},
     ): Promise<ResultOf<Jobs[Name]>> {

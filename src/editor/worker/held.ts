@@ -5,25 +5,26 @@ import { stampOf } from '../../operations/source/baseline';
 import type { TriageOptions } from '../../operations/triage';
 import { type OpenedPaths, openPaths } from '../../operations/triage/reopen';
 import type { TraceFile } from '../../trace/model';
-import type { Subject } from './job';
+import type { JobSubject } from './job';
 
 let file: { key: string; read: Promise<TraceFile> } | undefined;
 let all: { key: string; opened: OpenedPaths } | undefined;
 
-const keyOf = ({ traceFile, version }: Subject) => `${version ?? stampOf(traceFile)} ${traceFile}`;
+const keyOf = ({ traceFile, version }: JobSubject) =>
+  `${version ?? stampOf(traceFile)} ${traceFile}`;
 
-export function readHeld(subject: Subject): Promise<TraceFile> {
+export function readHeld(subject: JobSubject): Promise<TraceFile> {
   const key = keyOf(subject);
   if (file?.key !== key) file = { key, read: readTraceFile(subject.traceFile) };
   return file.read;
 }
 
 /** For work on many files: the subject's own is parsed once, and no other is kept. */
-export const readerOf = (subject: Subject) => (name: string) =>
+export const readerOf = (subject: JobSubject) => (name: string) =>
   path.resolve(name) === subject.traceFile ? readHeld(subject) : readTraceFile(name);
 
 export async function openAllHeld(
-  subject: Subject,
+  subject: JobSubject,
   how: Pick<TriageOptions, 'signal' | 'onEvent'>,
 ) {
   const key = keyOf(subject);

@@ -10,7 +10,7 @@ import type { CallOptions } from '../rpc';
 import { validating } from '../schemas';
 
 /** One run of a trace file, and the folder that holds its agent and its saved runs. */
-export interface Subject {
+export interface JobSubject {
   traceFile: string;
   /** Default: the first run. */
   traceId?: string;
@@ -29,14 +29,14 @@ export interface Models {
 
 export interface Job extends Pick<SourceOptions, 'buffers' | 'changedFiles'> {
   params: unknown;
-  subject: Subject;
+  subject: JobSubject;
   models?: Models;
   hostModel?: Omit<ChatModel, 'complete'> & { id: number };
   gateway?: string;
 }
 
 export interface JobContext extends Required<Pick<CallOptions, 'onProgress'>> {
-  subject: Subject;
+  subject: JobSubject;
   /** Ready to hand to an operation. */
   options: Models & SourceOptions & { workspace: string; runDir: string } & Pick<Host, 'read'>;
   read(this: void): Promise<TraceFile>;

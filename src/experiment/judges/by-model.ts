@@ -7,13 +7,13 @@ import { outcomeSchema } from '../../reports/finding';
 import { hashOf } from '../investigation';
 
 /** What the user said is wrong. With nothing, the judge only tells whether the outcome changed. */
-export interface Complaint {
+export interface DescribedFault {
   wrongWords?: string;
   fault?: string;
   rubric?: string;
 }
 
-export interface Failure {
+export interface FailedTask {
   /** What the agent was asked. */
   task: string;
   /** The recorded wrong output. */
@@ -48,7 +48,7 @@ function fenced(label: string, text: string): string {
   return quoted(label, isLong ? `${masked.slice(0, half)}\n[…]\n${masked.slice(-half)}` : masked);
 }
 
-function describe({ wrongWords, fault, rubric }: Complaint): string[] {
+function describe({ wrongWords, fault, rubric }: DescribedFault): string[] {
   const parts = [
     wrongWords && `The fault is that it claims or does this:\n${fenced('wrong_words', wrongWords)}`,
     fault && `The developer describes the fault:\n${fenced('fault', fault)}`,
@@ -59,7 +59,11 @@ function describe({ wrongWords, fault, rubric }: Complaint): string[] {
     : ['The fault is the conclusion that it reached, or the action that it took.'];
 }
 
-export function modelJudge(model: ChatModel, complaint: Complaint, failure: Failure): Judge {
+export function modelJudge(
+  model: ChatModel,
+  complaint: DescribedFault,
+  failure: FailedTask,
+): Judge {
   const known = new Map<string, Promise<Judgement>>();
   let once: Once = async (_key, _schema, work) => (await work()).value;
   const judge: Judge = {
@@ -91,8 +95,8 @@ export function modelJudge(model: ChatModel, complaint: Complaint, failure: Fail
 
 async function askModel(
   model: ChatModel,
-  complaint: Complaint,
-  { task, original }: Failure,
+  complaint: DescribedFault,
+  { task, original }: FailedTask,
   output: string,
   signal?: AbortSignal,
 ) {

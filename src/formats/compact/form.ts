@@ -27,4 +27,4 @@ export const compactSchema = v.object({
 
 export type Compact = v.InferOutput<typeof compactSchema>;
 export type Edit = v.InferOutput<typeof edit>;
-export type Piece = v.InferOutput<typeof piece>;
+export type CompactPiece = v.InferOutput<typeof piece>;

@@ -4,7 +4,7 @@ import { MAX_BYTES, MAX_DEPTH, nestsDeeperThan, tooLarge } from '../limits';
 import { parseJson } from '../text/json';
 import { objectOf, type Value } from '../values';
 import type { RawSpan } from '../vocabularies/vocabulary';
-import { COMPACT_KEY, compactSchema, type Edit, type Piece } from './form';
+import { COMPACT_KEY, compactSchema, type Edit, type CompactPiece } from './form';
 
 interface Item {
   text: string;
@@ -48,7 +48,7 @@ export function createBodyReader(): (compact: Value) => RequestBody | undefined 
     return base && base.slice(0, head) + middle + base.slice(base.length - tail);
   }
 
-  function itemsOf(piece: Piece): (Item | undefined)[] {
+  function itemsOf(piece: CompactPiece): (Item | undefined)[] {
     if (typeof piece === 'number') return [items.get(piece)];
     const [list, start, length] = piece;
     const stretch = lists.get(list)?.slice(start, start + length);

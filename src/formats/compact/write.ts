@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { endOfString } from '../text/scan';
-import type { Compact, Edit, Piece } from './form';
+import type { Compact, Edit, CompactPiece } from './form';
 
 /** Shorter items are cheaper to write again than to compare. */
 const SHORTEST_EDITED = 256;
@@ -34,8 +34,8 @@ export function createCompactor(): (body: string) => string {
   }
 
   /** Greedy, which finds a history that was added to, trimmed or edited in a few places. */
-  function piecesOf(items: number[]): Piece[] {
-    const pieces: Piece[] = [];
+  function piecesOf(items: number[]): CompactPiece[] {
+    const pieces: CompactPiece[] = [];
     for (const [at, item] of items.entries()) {
       const last = pieces.at(-1);
       const place = places.get(item);

@@ -1,6 +1,6 @@
 // Langfuse: a download, a trace from the API or an SDK, or a list of observations.
 import { isObject, type Json, type JsonObject } from '../../trace/json';
-import type { Container, Draft, DraftRun, Facts, Reading } from '../draft';
+import type { Container, Draft, DraftRun, Facts, FileReading } from '../draft';
 import { readParameters } from '../messages/parameters';
 import { unwrapBlocks } from '../messages/parts';
 import { readReply } from '../messages/reply';
@@ -49,7 +49,7 @@ export const langfuse: Container = {
   },
 };
 
-function runOf(record: JsonObject, reading: Reading): DraftRun {
+function runOf(record: JsonObject, reading: FileReading): DraftRun {
   const trace = isObject(record.trace) ? record.trace : record;
   const spans = objectsOf(record.observations).map((observation) => draftOf(observation, reading));
   const [root, ...others] = spans.filter((span) => !span.parentId);
@@ -92,7 +92,7 @@ function scoresOf(score: JsonObject) {
   );
 }
 
-function draftOf(observation: JsonObject, reading: Reading): Draft {
+function draftOf(observation: JsonObject, reading: FileReading): Draft {
   const { attributes, tools, ...metadata } = decodeObject(observation.metadata) ?? {};
   const id = idOf(observation.id) ?? '';
   const name = stringOf(observation.name) ?? '';

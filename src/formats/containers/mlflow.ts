@@ -1,6 +1,6 @@
 // MLflow traces, in schema 2 and 3.
 import { isObject, type JsonObject } from '../../trace/json';
-import type { Container, Draft, DraftRun, Reading } from '../draft';
+import type { Container, Draft, DraftRun, FileReading } from '../draft';
 import { expecting } from '../expectations';
 import { scoreOf } from '../scores';
 import { decode, decodeObject } from '../text/json';
@@ -21,7 +21,7 @@ export const mlflow: Container = {
   read: (records, reading) => records.map((record) => runOf(traceOf(record), reading)),
 };
 
-function runOf(trace: JsonObject, reading: Reading): DraftRun {
+function runOf(trace: JsonObject, reading: FileReading): DraftRun {
   const info = objectOf(trace.info);
   const spans = objectsOf(at(trace, 'data', 'spans')).map((span) =>
     draftOf(flatSpan(span), reading),

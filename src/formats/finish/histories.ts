@@ -3,7 +3,7 @@ import type { Message } from '../../trace/conversation';
 import { asText } from '../../trace/json';
 import type { Draft } from '../draft';
 import { stringOf, without } from '../values';
-import type { Tree } from './tree';
+import type { DraftTree } from './tree';
 
 const REBUILT = 'Its messages were not recorded, so they were rebuilt from the steps before it.';
 const JOINED = 'Its history stayed on the server, and was joined from earlier calls.';
@@ -30,7 +30,7 @@ export function completeHistories(spans: Draft[]): void {
 /** What each conversation holds so far. One may go on over several runs of a file. */
 export type Conversations = Map<string, Message[]>;
 
-export function joinConversations({ spans, parentOf }: Tree, known: Conversations): void {
+export function joinConversations({ spans, parentOf }: DraftTree, known: Conversations): void {
   for (const span of spans) {
     const own = span.messages;
     if (span.kind !== 'llm' || span.continues === undefined || !own) continue;

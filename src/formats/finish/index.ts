@@ -2,21 +2,21 @@
 import { recoverEdges } from '../../trace/edges';
 import { callsIn, lendTools, markEarlierCalls } from '../../trace/missing-tools';
 import type { Edge, SpanKind, Trace } from '../../trace/model';
-import type { Draft, DraftRun, Reading } from '../draft';
+import type { Draft, DraftRun, FileReading } from '../draft';
 import { taskName } from '../expectations';
 import { completeHistories, type Conversations, joinConversations } from './histories';
 import { restoreReplies } from './lost-replies';
 import { callBuilder, readBodies } from './model-calls';
 import { collapseNestedSteps } from './nested-steps';
 import { nameOf } from './run-name';
-import { createPool, type Pool } from './sharing';
+import { createPool, type MessagePool } from './sharing';
 import { spanOf } from './spans';
 import { linkToolSpans } from './tool-spans';
-import { buildTree, type Tree } from './tree';
+import { buildTree, type DraftTree } from './tree';
 import { noteUnread } from './unread';
 import { collapseWrappers, inheritSettings } from './wrappers';
 
-export function finishRuns(runs: DraftRun[], reading: Reading): Trace[] {
+export function finishRuns(runs: DraftRun[], reading: FileReading): Trace[] {
   const pool = createPool();
   const filled = runs.filter((run) => run.spans.length > 0);
   if (filled.length < runs.length) reading.warn('Skipped runs that hold no spans.');
@@ -40,8 +40,8 @@ export function finishRuns(runs: DraftRun[], reading: Reading): Trace[] {
 
 function finishRun(
   run: DraftRun & { id: string },
-  { pool, conversations }: { pool: Pool; conversations: Conversations },
-  reading: Reading,
+  { pool, conversations }: { pool: MessagePool; conversations: Conversations },
+  reading: FileReading,
 ): Trace {
   const literal = run.literal ?? false;
   const tree = buildTree(run, (message) => reading.warn(message));
@@ -90,7 +90,7 @@ function withEdges(trace: Omit<Trace, 'edges'>, recorded: Edge[] | undefined): T
 }
 
 /** A span that is no model call only repeats the usage of the spans inside it. */
-function dropRepeatedTokens({ spans, parentOf }: Tree): void {
+function dropRepeatedTokens({ spans, parentOf }: DraftTree): void {
   const holdsUsage = new Set<Draft | undefined>();
   for (const span of spans.toReversed()) {
     if (span.tokens || holdsUsage.has(span)) holdsUsage.add(parentOf(span));

@@ -9,7 +9,7 @@ import { decodeObject } from '../text/json';
 import { fillIn, stringOf } from '../values';
 import { type Paired, pairResults } from './pairing';
 import { replayability } from './replayability';
-import type { Pool } from './sharing';
+import type { MessagePool } from './sharing';
 
 /** Reads a call's request and reply from its input and output, where no vocabulary gave them. */
 export function readBodies(span: Draft): void {
@@ -29,7 +29,7 @@ function fillFromResponse(span: Draft): void {
 }
 
 /** Builds each call of one run, in order. `described` are the tools that spans describe. */
-export function callBuilder(pool: Pool, described: ToolDefinition[]) {
+export function callBuilder(pool: MessagePool, described: ToolDefinition[]) {
   let earlier: Paired | undefined;
   return (span: Draft): ModelCall => {
     if (span.api === 'chat' && span.isAnthropicReply) span.api = 'anthropic';

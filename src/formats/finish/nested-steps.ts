@@ -4,9 +4,9 @@ import type { Draft } from '../draft';
 import { decode } from '../text/json';
 import { fillIn } from '../values';
 import { toolNameOf } from './spans';
-import type { Tree } from './tree';
+import type { DraftTree } from './tree';
 
-export function collapseNestedSteps({ spans, parentOf }: Tree): void {
+export function collapseNestedSteps({ spans, parentOf }: DraftTree): void {
   // Inner spans first, so that what the innermost knows travels all the way out.
   for (const span of spans.toReversed()) {
     const parent = span.kind === 'tool' ? parentOf(span) : undefined;

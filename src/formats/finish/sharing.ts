@@ -4,7 +4,7 @@ import { isObject } from '../../trace/json';
 import type { Value } from '../values';
 
 /** Hands out one object for all equal messages, and one list for all equal lists of tools. */
-export interface Pool {
+export interface MessagePool {
   message: (message: Message) => Message;
   tools(tools: ToolDefinition[]): ToolDefinition[];
 }
@@ -12,7 +12,7 @@ export interface Pool {
 /** One message under a key, or several by their JSON. */
 type Known = Message | Map<string, Message>;
 
-export function createPool(): Pool {
+export function createPool(): MessagePool {
   const results = new Map<string, Known>();
   const turns = new Map<string, Known>();
   const toolKeys = new Map<ToolDefinition, number>();

@@ -3,7 +3,7 @@ import type { Draft, DraftRun } from '../draft';
 import { groupBy } from '../../trace/lookup';
 import { fillIn } from '../values';
 
-export interface Tree {
+export interface DraftTree {
   /** In execution order, parents before their children. */
   spans: Draft[];
   parentOf: (span: Draft) => Draft | undefined;
@@ -13,7 +13,7 @@ type Warn = (message: string) => void;
 
 const IDS_NAMED = 3;
 
-export function buildTree(run: DraftRun, warn: Warn): Tree {
+export function buildTree(run: DraftRun, warn: Warn): DraftTree {
   const byId = distinctSpans(run, warn);
   const all = [...byId.values()];
   const parentOf = (span: Draft) => (span.parentId ? byId.get(span.parentId) : undefined);
@@ -56,7 +56,7 @@ function distinctSpans({ spans, literal }: DraftRun, warn: Warn): Map<string, Dr
 }
 
 /** Makes the earliest span of each cycle a root. */
-function cutCycles(spans: Draft[], parentOf: Tree['parentOf']): Draft[] {
+function cutCycles(spans: Draft[], parentOf: DraftTree['parentOf']): Draft[] {
   const reachedFrom = new Map<Draft, Draft>();
   const cut: Draft[] = [];
   for (const start of spans) {
@@ -86,7 +86,11 @@ function byStartThenId(one: Draft, other: Draft): number {
 }
 
 /** By start, but never before the parent, whose clock may differ. Ties go in tree order. */
-function inExecutionOrder(spans: Draft[], ordered: boolean, parentOf: Tree['parentOf']): Draft[] {
+function inExecutionOrder(
+  spans: Draft[],
+  ordered: boolean,
+  parentOf: DraftTree['parentOf'],
+): Draft[] {
   const isTimed = spans.every((span) => span.startMs !== undefined);
   const position = new Map(ordered && !isTimed ? spans.map((span, index) => [span, index]) : []);
   const children = groupBy(ordered ? spans : spans.toSorted(byStartThenId), parentOf);

@@ -1,8 +1,8 @@
-import type { Draft, Reading } from '../draft';
+import type { Draft, FileReading } from '../draft';
 import { tally, unreadIn } from '../messages/unread';
 
 /** Makes each call that holds something unread approximate, and counts each such thing once. */
-export function noteUnread(spans: Draft[], reading: Reading): void {
+export function noteUnread(spans: Draft[], reading: FileReading): void {
   const seen = new Set<string>();
   for (const span of spans) {
     const names: string[] = [];

@@ -2,7 +2,7 @@
 import type { Draft } from '../draft';
 import { fillIn } from '../values';
 import { signatureOf } from './pairing';
-import type { Tree } from './tree';
+import type { DraftTree } from './tree';
 
 interface Inner {
   first: Draft;
@@ -12,7 +12,7 @@ interface Inner {
 const isBoundary = (span: Draft) => span.kind === 'tool' || span.kind === 'retrieval';
 
 /** Leaves one `llm` span for each real call, completed from the spans around it. */
-export function collapseWrappers({ spans, parentOf }: Tree): void {
+export function collapseWrappers({ spans, parentOf }: DraftTree): void {
   const order = new Map(spans.map((span, index) => [span, index]));
   const inOrder = (one: Draft, other: Draft) =>
     (order.get(one) ?? 0) <= (order.get(other) ?? 0)
@@ -65,7 +65,7 @@ const isPoorer = (call: Draft, wrapper: Draft) =>
 const TWINS_APART = 8;
 
 /** Two instrumentations that do not know each other record one call side by side. */
-function collapseTwins({ spans, parentOf }: Tree): void {
+function collapseTwins({ spans, parentOf }: DraftTree): void {
   const calls = spans.filter((span) => span.kind === 'llm');
   for (const [index, outer] of calls.entries()) {
     for (let next = index + 1; next <= index + TWINS_APART; next += 1) {
@@ -83,7 +83,11 @@ function collapseTwins({ spans, parentOf }: Tree): void {
 
 const MAX_CLIMB = 32;
 
-function isInside(span: Draft, holder: Draft | undefined, parentOf: Tree['parentOf']): boolean {
+function isInside(
+  span: Draft,
+  holder: Draft | undefined,
+  parentOf: DraftTree['parentOf'],
+): boolean {
   let above = parentOf(span);
   for (let steps = 0; above && above !== holder && steps < MAX_CLIMB; steps += 1) {
     above = parentOf(above);
@@ -102,7 +106,7 @@ function areTwins(outer: Draft, inner: Draft): boolean {
 }
 
 /** Agents record instructions, tools and prompt names once, for all the calls inside them. */
-export function inheritSettings({ spans, parentOf }: Tree): void {
+export function inheritSettings({ spans, parentOf }: DraftTree): void {
   for (const span of spans) {
     const parent = parentOf(span);
     if (!parent || isBoundary(span) || span.kind === 'agent') continue;

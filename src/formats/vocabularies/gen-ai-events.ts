@@ -1,6 +1,6 @@
 // GenAI content in span events, as Strands, Semantic Kernel and older instrumentations write it.
 import type { JsonObject } from '../../trace/json';
-import type { Facts, Reading } from '../draft';
+import type { Facts, FileReading } from '../draft';
 import { toolResultOf, unwrapBlocks } from '../messages/parts';
 import { finishReasonOf, readReply, replyIn } from '../messages/reply';
 import { readInstructions, readMessages } from '../messages/shapes';
@@ -77,7 +77,7 @@ function messageOf(role: string, attributes: JsonObject): JsonObject {
 }
 
 /** Events that hold the whole of a request or reply in one attribute. */
-function detailsOf(events: SpanEvent[], { repeats }: Reading) {
+function detailsOf(events: SpanEvent[], { repeats }: FileReading) {
   const whole = (...keys: string[]) => {
     const holder = events.find(({ attributes }) => keys.some((key) => attributes[key]));
     return keys.map((key) => holder?.attributes[key]).find(Boolean);

@@ -1,7 +1,7 @@
 // OpenTelemetry's GenAI conventions in attributes: current, and the older indexed form.
 import type { JsonObject } from '../../trace/json';
 import type { SpanKind } from '../../trace/model';
-import type { CallFacts, Facts, Reading } from '../draft';
+import type { CallFacts, Facts, FileReading } from '../draft';
 import { documentsIn } from '../messages/documents';
 import { readParameters } from '../messages/parameters';
 import { unwrapBlocks } from '../messages/parts';
@@ -80,7 +80,7 @@ function toolFacts(attributes: Attributes): Facts {
 }
 
 /** Agent spans carry these too, on behalf of the calls inside them. */
-function settingsOf(attributes: Attributes, { repeats }: Reading): Facts {
+function settingsOf(attributes: Attributes, { repeats }: FileReading): Facts {
   const requested = attributes.under('gen_ai.request.');
   const system = attributes.take('gen_ai.system_instructions') ?? attributes.take('system_prompt');
   const functions = attributes.take('llm.request.functions');
@@ -123,7 +123,7 @@ function pydanticTools(attributes: Attributes): Value {
   return given && [...listOf(given.function_tools), ...listOf(given.output_tools)];
 }
 
-function sentBy({ attributes, droppedAttributes }: RawSpan, { repeats }: Reading): CallFacts {
+function sentBy({ attributes, droppedAttributes }: RawSpan, { repeats }: FileReading): CallFacts {
   const sent = attributes.take('gen_ai.input.messages') ?? attributes.take('gen_ai.prompt');
   if (typeof sent !== 'object' || Array.isArray(sent)) return repeats.history(sent);
   const messages = nonEmpty(readFlattened(itemsOf(sent).map((item) => chatMessage(item, 'user'))));

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../trace/json';
-import type { Draft, DraftRun, Facts, Reading } from '../draft';
+import type { Draft, DraftRun, Facts, FileReading } from '../draft';
 import { fillIn } from '../values';
 import { adk } from './adk';
 import { copilot } from './copilot';
@@ -32,7 +32,7 @@ const VOCABULARIES: Vocabulary[] = [
   general,
 ];
 
-export function factsOf(span: RawSpan, reading: Reading, facts: Facts = {}): Facts {
+export function factsOf(span: RawSpan, reading: FileReading, facts: Facts = {}): Facts {
   for (const vocabulary of VOCABULARIES) {
     const more = vocabulary(span, reading);
     if (!more) continue;
@@ -53,7 +53,7 @@ const blankFacts = (none?: undefined): Facts => ({
   finishReason: none, responseId: none, promptId: none, caveats: none,
 });
 
-export function draftOf(span: RawSpan, reading: Reading): Draft {
+export function draftOf(span: RawSpan, reading: FileReading): Draft {
   const facts = factsOf(span, reading, blankFacts());
   const { id, parentId, name, startMs, endMs } = span;
   return Object.assign(facts, { id, parentId, name, startMs, endMs });
@@ -63,7 +63,7 @@ export function draftOf(span: RawSpan, reading: Reading): Draft {
 export function runsOf(
   records: JsonObject[],
   spanOf: (record: JsonObject) => RawSpan,
-  reading: Reading,
+  reading: FileReading,
 ): DraftRun[] {
   const runs = new Map<string | undefined, DraftRun>();
   for (const record of records) {

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../trace/json';
 import type { SpanKind } from '../../trace/model';
-import type { Facts, Reading } from '../draft';
+import type { Facts, FileReading } from '../draft';
 import { documentOf } from '../messages/documents';
 import { isPlaceholder } from '../messages/placeholders';
 import { readResponse, finishReasonOf, replyIn } from '../messages/reply';
@@ -85,7 +85,7 @@ function wireFacts({ input, output }: Facts, attributes: Attributes): Facts {
   return fillIn<Facts>({ ...request, api: api ?? request.api, asSent: true, sent }, facts);
 }
 
-function indexedFacts(known: Facts, span: RawSpan, { repeats }: Reading): Facts {
+function indexedFacts(known: Facts, span: RawSpan, { repeats }: FileReading): Facts {
   const { attributes } = span;
   const sent = attributes.take('llm.input_messages');
   const received = attributes.take('llm.output_messages');

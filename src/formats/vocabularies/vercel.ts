@@ -1,5 +1,5 @@
 // The Vercel AI SDK's own attributes.
-import type { Facts, Reading } from '../draft';
+import type { Facts, FileReading } from '../draft';
 import { readParameters } from '../messages/parameters';
 import { finishReasonOf, replyIn } from '../messages/reply';
 import { readBody } from '../messages/request';
@@ -36,7 +36,7 @@ export const vercel: Vocabulary = ({ attributes, name }, reading) => {
   return { ...facts, kind: 'agent', input, messages, system, parameters };
 };
 
-function callOf(attributes: Attributes, { repeats }: Reading): Facts {
+function callOf(attributes: Attributes, { repeats }: FileReading): Facts {
   const toolChoice = decode(attributes.get('ai.prompt.toolChoice'));
   return {
     kind: 'llm',

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../trace/json';
-import type { Facts, Reading } from '../draft';
+import type { Facts, FileReading } from '../draft';
 import type { Attributes } from './attributes';
 
 export interface SpanEvent {
@@ -23,4 +23,4 @@ export interface RawSpan {
 }
 
 /** Reads what it knows of a span. One span can speak several vocabularies. */
-export type Vocabulary = (span: RawSpan, reading: Reading) => Facts | undefined;
+export type Vocabulary = (span: RawSpan, reading: FileReading) => Facts | undefined;

@@ -13,7 +13,7 @@ export interface FinderContext {
   suspects: readonly { units: UnitSet; path: readonly string[] }[];
 }
 
-export type Finding =
+export type FinderResult =
   | { type: 'confirmed'; units: UnitSet; onlyChanges?: boolean }
   /** The runs show that changing these units does not help. */
   | { type: 'nothing' }
@@ -21,4 +21,4 @@ export type Finding =
   | { type: 'undecided' };
 
 /** Proposes candidates. Only `confirm` can turn one into a cause. */
-export type Finder = (context: FinderContext) => Promise<Finding>;
+export type Finder = (context: FinderContext) => Promise<FinderResult>;

@@ -6,7 +6,7 @@ import { confirm } from '../proof/confirm';
 import type { UnitSet } from '../proof/search-space';
 import { majorityProbe } from '../proof/minimize';
 import { seededRandom } from '../random';
-import type { Finder, FinderContext, Finding } from './finder';
+import type { Finder, FinderContext, FinderResult } from './finder';
 import { settle } from './settle';
 
 const WORTH_CONFIRMING = 0.8;
@@ -78,7 +78,7 @@ async function tryCandidate(
   units: UnitSet,
   current: () => Belief,
   context: FinderContext,
-): Promise<Finding> {
+): Promise<FinderResult> {
   const { space, history, errorBudget } = context;
   const onlyChanges = () =>
     history.trials.some(

@@ -1,12 +1,12 @@
 import { diagnose } from '../../diagnose';
-import { type Session, sessionOf } from '../../diagnose/session';
+import { type DiagnosisSession, sessionOf } from '../../diagnose/session';
 import { CulpritError } from '../../errors';
 import type { Diagnosis, DiagnosisEvent } from '../../reports/diagnosis';
 import { diagnoseInput, type DiagnoseOptions } from './options';
 import { planDiagnosis, planOf } from './plan';
 import { savedRunFor } from './run';
 import { type Scoring, scoringOf, subjectOf } from './scoring';
-import { setUp, type Setup } from './setup';
+import { setUp, type DiagnosisSetup } from './setup';
 import { type OpenedTrace, openInput } from '../open';
 import * as v from 'valibot';
 import { createInvestigation, Stopped } from '../../experiment/investigation';
@@ -76,7 +76,11 @@ export async function readSignals({ trace }: OpenedTrace): Promise<Diagnosis> {
 }
 
 /** With the judge's score, where it has none. The critic and decomposition can do without one. */
-async function scored({ diagnosed, scorer }: Setup, scoring: Scoring, session: Session) {
+async function scored(
+  { diagnosed, scorer }: DiagnosisSetup,
+  scoring: Scoring,
+  session: DiagnosisSession,
+) {
   if (diagnosed.score !== undefined || !scorer) return diagnosed;
   try {
     return { ...diagnosed, score: await scoring.scoreRecorded(), scoreSource: 'judge' as const };

@@ -1,6 +1,6 @@
 import type { Case } from '../../diagnose/briefing';
 import { CulpritError } from '../../errors';
-import type { DiagnosisEvent, Method } from '../../reports/diagnosis';
+import type { DiagnosisEvent, DiagnosisMethod } from '../../reports/diagnosis';
 import { METHOD_CHOICES, PLACEHOLDERS } from '../../reports/diagnosis';
 import type { Score, Trace } from '../../trace/model';
 import { excerpt } from '../../trace/words';
@@ -59,7 +59,7 @@ export type DiagnoseOptions = Omit<InputOf<typeof diagnoseInput>, 'file'> & Host
 /** How the run was judged, as far as that is known without asking a judge. */
 type Standard = Pick<Case, 'rubric' | 'remarks' | 'score' | 'scoreSource' | 'scoreRange'>;
 
-export function methodsOf({ method = 'all', rerunner }: DiagnoseOptions): Method[] {
+export function methodsOf({ method = 'all', rerunner }: DiagnoseOptions): DiagnosisMethod[] {
   if (method === 'all')
     return ['critic', 'decomposition', ...(rerunner ? ['ablation' as const] : [])];
   if (method === 'ablation' && !rerunner) {

@@ -2,7 +2,7 @@ import { countRuns } from '../../diagnose/ablation';
 import { estimateConsulting } from '../../diagnose/consult';
 import type { DiagnosisPlan } from '../../reports/diagnosis';
 import type { DiagnoseOptions } from './options';
-import { asksModel, recordedModelOf, setUp, type Setup } from './setup';
+import { asksModel, recordedModelOf, setUp, type DiagnosisSetup } from './setup';
 import type { OpenedTrace } from '../open';
 import { traitsOf } from '../../experiment/rerunners/traits';
 import { withTools } from '../tools';
@@ -15,7 +15,10 @@ export async function planDiagnosis(opened: OpenedTrace, options: DiagnoseOption
   return planOf(await setUp(withTools(opened, options.tools).trace, options), options);
 }
 
-export async function planOf(setup: Setup, options: DiagnoseOptions): Promise<DiagnosisPlan> {
+export async function planOf(
+  setup: DiagnosisSetup,
+  options: DiagnoseOptions,
+): Promise<DiagnosisPlan> {
   const { rerunner, judge } = options;
   const { diagnosed, methods, analyst, ablation, scorer } = setup;
   const questions = methods.filter(asksModel).length;

@@ -6,11 +6,11 @@ import { withoutKeys } from '../../secrets/command';
 import { maskedJson } from '../../secrets/mask';
 import { diagnosisRuns } from './latest';
 import type { DiagnoseOptions } from './options';
-import type { Setup } from './setup';
+import type { DiagnosisSetup } from './setup';
 import { identifyModels, type OpenedTrace } from '../open';
 
 /** The settings to save, and the run that they go on with, if any. */
-export function savedRunFor(opened: OpenedTrace, setup: Setup, options: DiagnoseOptions) {
+export function savedRunFor(opened: OpenedTrace, setup: DiagnosisSetup, options: DiagnoseOptions) {
   const fixed = fixedSettings(setup, options);
   const { score, ablationBudget, candidates, deterministic, resume } = options;
   const settings = { ...fixed, score, ablation_budget: ablationBudget, candidates, deterministic };
@@ -30,7 +30,7 @@ export function savedRunFor(opened: OpenedTrace, setup: Setup, options: Diagnose
 }
 
 /** What must be unchanged for saved scores to hold. The budget and candidates may differ. */
-function fixedSettings(setup: Setup, options: DiagnoseOptions) {
+function fixedSettings(setup: DiagnosisSetup, options: DiagnoseOptions) {
   const { diagnosed, ablation, scorer, analyst } = setup;
   const { method = 'all', judge, workspace = '.' } = options;
   const rerunner = ablation && options.rerunner;

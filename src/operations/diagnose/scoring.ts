@@ -1,28 +1,28 @@
 import * as v from 'valibot';
 import type { Ablation } from '../../diagnose/ablation/settings';
 import { gradeByRubric, toolCallsIn } from '../../diagnose/grade';
-import type { Session } from '../../diagnose/session';
+import type { DiagnosisSession } from '../../diagnose/session';
 import { CulpritError } from '../../errors';
 import type { ScoreRange } from '../../reports/diagnosis';
 import type { Judge, Rerun } from '../../experiment/ports';
 import { patternJudge } from '../../experiment/judges/patterns';
 import { judgeModule, runnerFileRerunner } from '../../experiment/rerunners/runner-file';
 import type { DiagnoseOptions } from './options';
-import type { Setup } from './setup';
+import type { DiagnosisSetup } from './setup';
 import { workspaceOf } from '../open';
 
 /** What re-runs the trace and judges its output. No process starts until one of them is used. */
-export async function subjectOf(setup: Setup, options: DiagnoseOptions) {
+export async function subjectOf(setup: DiagnosisSetup, options: DiagnoseOptions) {
   return { judge: outputJudge(setup, options), ...(await rerunnerFor(setup, options)) };
 }
 
 export type Scoring = Pick<Ablation, 'scoreOf' | 'scoreRecorded'>;
 
 export function scoringOf(
-  setup: Setup,
+  setup: DiagnosisSetup,
   { judge, runnerFile }: Awaited<ReturnType<typeof subjectOf>>,
   options: DiagnoseOptions,
-  session: Session,
+  session: DiagnosisSession,
 ): Scoring {
   const { diagnosed, scorer, analyst } = setup;
   const { trace, scoreRange, output } = diagnosed;
@@ -53,7 +53,7 @@ export function scoringOf(
   };
 }
 
-function outputJudge({ diagnosed }: Setup, options: DiagnoseOptions): Judge | undefined {
+function outputJudge({ diagnosed }: DiagnosisSetup, options: DiagnoseOptions): Judge | undefined {
   const { judge, rerunner } = options;
   const { output: original, scoreRange } = diagnosed;
   if (judge?.type === 'patterns') return patternJudge(judge, original);
@@ -62,7 +62,10 @@ function outputJudge({ diagnosed }: Setup, options: DiagnoseOptions): Judge | un
   return judgeModule(judge.file, { ...where, original, scoreRange });
 }
 
-async function rerunnerFor({ diagnosed, ablation, scorer }: Setup, options: DiagnoseOptions) {
+async function rerunnerFor(
+  { diagnosed, ablation, scorer }: DiagnosisSetup,
+  options: DiagnoseOptions,
+) {
   const { rerunner: choice, endpoint } = options;
   if (!choice || !ablation) return {};
   const given = { ...choice, trace: diagnosed.trace, cwd: workspaceOf(options) };

@@ -4,7 +4,7 @@ import type { Analyst } from '../../diagnose/consult';
 import { DEFAULT_INPUT_TOKENS } from '../../diagnose/reading';
 import { rankBySignals } from '../../diagnose/signals';
 import { CulpritError } from '../../errors';
-import type { Method } from '../../reports/diagnosis';
+import type { DiagnosisMethod } from '../../reports/diagnosis';
 import { silenceOf } from '../../experiment/rerunners/agent/recording';
 import { finalOutput } from '../../experiment/rerunners/runner-file/final-output';
 import { requireSpan } from '../../trace/lookup';
@@ -14,9 +14,9 @@ import { traitsOf } from '../../experiment/rerunners/traits';
 import { idealOf } from '../../trace/steps/matching';
 
 /** Everything that can be settled, or refused, before anything is sent or run. */
-export interface Setup {
+export interface DiagnosisSetup {
   diagnosed: Case;
-  methods: Method[];
+  methods: DiagnosisMethod[];
   /** What scores a run. Null when nothing has to be scored. */
   scorer: 'runner' | 'module' | 'patterns' | 'model' | null;
   analyst?: Analyst;
@@ -24,13 +24,14 @@ export interface Setup {
   warnings: string[];
 }
 
-export const asksModel = (method: Method) => method === 'critic' || method === 'decomposition';
+export const asksModel = (method: DiagnosisMethod) =>
+  method === 'critic' || method === 'decomposition';
 
 const NO_RUBRIC =
   'Say what a good run does in a rubric, since the trace records no score or ideal ' +
   'answer. The signals method needs no rubric.';
 
-export async function setUp(trace: Trace, options: DiagnoseOptions): Promise<Setup> {
+export async function setUp(trace: Trace, options: DiagnoseOptions): Promise<DiagnosisSetup> {
   const standard = standardFor(trace, options);
   const warnings: string[] = [];
   let methods = methodsOf(options);
@@ -59,7 +60,10 @@ export async function setUp(trace: Trace, options: DiagnoseOptions): Promise<Set
   return { diagnosed, methods, scorer, analyst, ablation, warnings };
 }
 
-function scorerFor({ judge, rerunner }: DiagnoseOptions, ablates: boolean): Setup['scorer'] {
+function scorerFor(
+  { judge, rerunner }: DiagnoseOptions,
+  ablates: boolean,
+): DiagnosisSetup['scorer'] {
   if (judge?.type === 'patterns' && judge.goodIf === undefined) {
     throw new CulpritError(
       'usage',

@@ -11,13 +11,13 @@ import { withTools } from '../tools';
 import { committedTexts } from '../verify/committed';
 import { openFailure } from '../verify/failure';
 import type { VerifyOptions } from '../verify/options';
-import { latestRun, type Saved } from '../verify/saved';
+import { latestRun, type SavedFailure } from '../verify/saved';
 
 export async function failureToFix(recorded: OpenedTrace, given: LocalizeOptions & VerifyOptions) {
   const supplied = withTools(recorded, given.tools);
   const start = await setUp(supplied, { ...given, embeddings: undefined });
   // A run that could only watch for a change has nothing to pass on.
-  const usable = (saved?: Saved) =>
+  const usable = (saved?: SavedFailure) =>
     saved?.judge.type === 'changed' && !given.judge ? undefined : saved;
   const at = usable(latestRun(recorded, given))?.at ?? start.settings.at;
   const proof = latestRun(recorded, { ...given, at });

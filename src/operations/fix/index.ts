@@ -47,7 +47,7 @@ async function onFailure<Result>(
   return work(opened, options).finally(close);
 }
 
-export async function planFix(opened: OpenedTrace, options: FixOptions = {}): Promise<FixPlan> {
+async function planFix(opened: OpenedTrace, options: FixOptions = {}): Promise<FixPlan> {
   return planOf(await setUpFix(opened, options));
 }
 

@@ -35,7 +35,7 @@ export async function localizeTrace(
 }
 
 /** What a proof would use and cost. Nothing is run, and nothing is sent to the models. */
-export async function planProof(opened: OpenedTrace, options: LocalizeOptions): Promise<ProofPlan> {
+async function planProof(opened: OpenedTrace, options: LocalizeOptions): Promise<ProofPlan> {
   if (!options.rerunner)
     throw new CulpritError('usage', 'A proof needs a way to re-run.', {
       options: ['replay', 'agent', 'runner'],

@@ -6,7 +6,7 @@ import type { CommonOptions, JudgeChoice, RerunnerChoice } from '../options';
 import { savedProof } from '../reopen';
 import { readBaseline } from './baseline';
 
-export interface Trial {
+export interface SourceTrial {
   baseline?: string;
   run?: string;
   at?: string;
@@ -17,7 +17,7 @@ export interface Trial {
   allowed?: string[];
 }
 
-export function optionsFor<Options extends CommonOptions>(trial: Trial, options: Options) {
+export function optionsFor<Options extends CommonOptions>(trial: SourceTrial, options: Options) {
   const { run, at, rerunner, judge, budget, baseline, allowed = [] } = trial;
   const calls = baseline === undefined ? undefined : readBaseline(baseline)?.calls;
   return {
@@ -29,7 +29,11 @@ export function optionsFor<Options extends CommonOptions>(trial: Trial, options:
 }
 
 /** Fills in a trial from its proof, and says what it needs and what it still lacks. */
-export function resolveTrial({ trace }: OpenedTrace, trial: Trial, where: { runDir?: string }) {
+export function resolveTrial(
+  { trace }: OpenedTrace,
+  trial: SourceTrial,
+  where: { runDir?: string },
+) {
   const saved = trial.run === undefined ? undefined : savedProof(trial.run, where).settings;
   const inherited = saved?.rerunner.type === 'function' ? undefined : saved?.rerunner;
   const rerunner = trial.rerunner ?? inherited ?? { type: 'replay' };

@@ -11,7 +11,7 @@ import {
   suiteOf,
   suiteText,
 } from '../../reports/suite';
-import { defineOperation, type Wording } from '../operation';
+import { defineOperation, type FrontEndWording } from '../operation';
 import { operation as verifying } from '../verify';
 import {
   DEFAULT_CONCURRENCY,
@@ -27,7 +27,7 @@ const STATUSES = { true: 'passed', false: 'failed', null: 'undecided' } as const
 /** The first is the worst. */
 const ERROR_KINDS = ['crash', 'model', 'runner', 'attempt', 'usage', 'input'] as const;
 
-const wordingOf = ({ named, advice }: Wording): CaseWording => ({
+const wordingOf = ({ named, advice }: FrontEndWording): CaseWording => ({
   named,
   details: (result) => verifying.text(result, { input: { file: '' }, named, advice }),
 });

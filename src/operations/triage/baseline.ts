@@ -13,14 +13,14 @@ import { changesSince } from '../../triage/tasks';
 import { findSource } from '../source';
 import type { FailedRun } from './failures';
 import type { TriageOptions } from './options';
-import { type Reading, reopen } from './survey';
+import { type ReadOptions, reopen } from './survey';
 
 /** Enough to see what the two evaluations' requests differ in. */
 const MOST_PAIRS = 50;
 
-export type Comparison = Awaited<ReturnType<typeof compareWith>>;
+export type BaselineComparison = Awaited<ReturnType<typeof compareWith>>;
 
-export async function compareWith(baseline: Digest[], runs: Digest[], how: Reading) {
+export async function compareWith(baseline: Digest[], runs: Digest[], how: ReadOptions) {
   const { pairs, ...changes } = changesSince(baseline, runs);
   if (changes.tasks === 0) {
     const problem =
@@ -55,7 +55,10 @@ export async function searchDifferences(
   { opened, at }: FailedRun,
   differences: Undoable[],
   part: Investigation,
-  how: Omit<TriageOptions, 'onEvent'> & { errorBudget: ErrorBudget; comparison: Comparison },
+  how: Omit<TriageOptions, 'onEvent'> & {
+    errorBudget: ErrorBudget;
+    comparison: BaselineComparison;
+  },
 ): Promise<Searched> {
   const { errorBudget, deterministic = false, comparison } = how;
   const search = (undone: Undoable[]) =>

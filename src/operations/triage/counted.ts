@@ -8,12 +8,12 @@ import type { Digest } from '../../triage/digest';
 import { withKnownScales } from '../../triage/scales';
 import { identifyTrace } from '../open';
 import type { TriageOptions } from './options';
-import { type Reading, reopen, type Survey, survey } from './survey';
+import { type ReadOptions, reopen, type Survey, survey } from './survey';
 
 /** A baseline often lies in the folder that is triaged, and is then no part of it. */
 export async function countedRuns(
   found: Survey,
-  how: Reading & Pick<TriageOptions, 'baseline' | 'onEvent'>,
+  how: ReadOptions & Pick<TriageOptions, 'baseline' | 'onEvent'>,
 ): Promise<Survey & { before?: Digest[] }> {
   if (!how.baseline?.length) return settled(found, how);
   const baseline = await survey(how.baseline, how);
@@ -38,7 +38,7 @@ const realPathOf = (file: string) => (fs.existsSync(file) ? fs.realpathSync(file
 
 const byFile = (runs: Digest[]) => groupBy(runs, ({ file }) => file);
 
-async function settled(found: Survey, how: Reading): Promise<Survey> {
+async function settled(found: Survey, how: ReadOptions): Promise<Survey> {
   const copies = await copiesIn(found.runs, how);
   const { runs, warnings } = withKnownScales(found.runs.filter((run) => !copies.has(run)));
   const [copy] = copies;
@@ -53,7 +53,7 @@ async function settled(found: Survey, how: Reading): Promise<Survey> {
  * A steady agent may really say the same twice. So an equal run is a copy only if it also has the
  * same trial number or time, or if its file holds several runs and nothing new.
  */
-async function copiesIn(runs: Digest[], how: Reading): Promise<Set<Digest>> {
+async function copiesIn(runs: Digest[], how: ReadOptions): Promise<Set<Digest>> {
   const outline = ({ trace, taskKey, outcome, steps, tokens, span_id }: Digest) =>
     [trace, taskKey, outcome, steps, tokens, span_id].join();
   const alike = new Set([...groupBy(runs, outline).values()].filter((all) => all[1]).flat());

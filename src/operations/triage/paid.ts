@@ -10,7 +10,7 @@ import { askerOf, grade, groupByMeaning, readFailure } from '../../triage/meanin
 import { proveGroups } from '../../triage/prove';
 import { reportOf } from '../../triage/report';
 import { findSource } from '../source';
-import { type Comparison, compareWith, searchDifferences } from './baseline';
+import { type BaselineComparison, compareWith, searchDifferences } from './baseline';
 import { searchForCause } from './failures';
 import type { TriageOptions } from './options';
 import { evenlyFromGroups, MOST_READ, provableRuns, type TriageSetup } from './setup';
@@ -32,7 +32,7 @@ export async function triageWithModels(
   const inParallel = { concurrency: READINGS_AT_ONCE };
   let runs = setup.runs;
   let groups = createGroups(runs);
-  let comparison: Comparison | undefined;
+  let comparison: BaselineComparison | undefined;
   let stopped: TriageReport['stopped'];
   const warnOfLimit = (all: number, done: string) => {
     if (all > MOST_READ) warnings.add(`The model ${done} only ${MOST_READ} of ${all} runs.`);
@@ -115,7 +115,7 @@ async function locateRules(groups: Groups, options: TriageOptions): Promise<void
 interface Sorted {
   runs: Digest[];
   groups: Groups;
-  comparison?: Comparison;
+  comparison?: BaselineComparison;
 }
 
 async function proveAll(

@@ -10,12 +10,12 @@ import { countedRuns } from './counted';
 import type { TriageOptions } from './options';
 import { contentsOf, experimentOf, savedTriages, triageReportOf } from './saved';
 import { readerFor } from './setup';
-import { type Reading, type Survey, survey } from './survey';
+import { type ReadOptions, type Survey, survey } from './survey';
 
 /** The runs under some files and folders, as they were when they were read. */
 export type OpenedPaths = Survey & { paths: readonly string[]; contents: string };
 
-type How = Reading & Pick<TriageOptions, 'onEvent'>;
+type How = ReadOptions & Pick<TriageOptions, 'onEvent'>;
 type Where = { runDir?: string };
 
 export async function openPaths(paths: readonly string[], how: How): Promise<OpenedPaths> {

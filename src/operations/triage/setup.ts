@@ -9,7 +9,7 @@ import { describeJudge } from '../judge';
 import { analysisModelOf } from '../models';
 import { describeRerunner } from '../rerunner';
 import { learnSecrets } from '../secrets';
-import { type Comparison, compareWith } from './baseline';
+import { type BaselineComparison, compareWith } from './baseline';
 import { countedRuns } from './counted';
 import { failedRun, type FailedRun, refuseWholeRuns } from './failures';
 import { failureInWords } from './judging';
@@ -59,7 +59,7 @@ export function evenlyFromGroups(runs: Digest[], most: number): Digest[] {
 /** The failures to prove causes on. With a baseline, only those that are new. */
 export async function provableRuns(
   runs: Digest[],
-  comparison: Comparison | undefined,
+  comparison: BaselineComparison | undefined,
   budget: number,
   options: TriageOptions,
 ) {

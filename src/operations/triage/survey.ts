@@ -14,7 +14,7 @@ import { plural } from '../../trace/words';
 
 const MOST_WARNINGS = 5;
 
-export type Reading = Pick<TriageOptions, 'signal' | 'read'>;
+export type ReadOptions = Pick<TriageOptions, 'signal' | 'read'>;
 export type Survey = Pick<TriageReport, 'unreadable' | 'warnings'> & { runs: Digest[] };
 
 export async function survey(paths: readonly string[], options: TriageOptions): Promise<Survey> {
@@ -70,7 +70,7 @@ export const runNameOf = ({ task, name }: Trace, file: string, isAlone: boolean)
   isAlone && !task ? path.basename(file) : name;
 
 /** Opens these runs again, reading each file once and keeping nothing else of it. */
-export async function* reopen(runs: Digest[], { signal, read = readTraceFile }: Reading) {
+export async function* reopen(runs: Digest[], { signal, read = readTraceFile }: ReadOptions) {
   for (const [file, wanted] of groupBy(runs, (run) => run.file)) {
     signal?.throwIfAborted();
     const traces = new Map((await read(file)).traces.map((trace) => [trace.id, trace]));

@@ -19,7 +19,7 @@ import { followMoves } from '../../source/edits/moves';
 import { fileReader } from '../../source/workspace';
 import { sourceWorkspace } from '../source/workspace';
 import { choicesIn, withEarlierChoices } from './resume';
-import { latestRun, type Saved } from './saved';
+import { latestRun, type SavedFailure } from './saved';
 import { findTrigger } from '../../localize/trigger';
 import { complaintOf, fittedTo } from '../localize/start';
 
@@ -37,7 +37,7 @@ export interface Failure extends Required<
   /** How it came out before any edit, under this rerunner, judge and model. */
   unedited?: Tally;
   causes: RootCause[];
-  isCuredInCode?: Saved['isCuredInCode'];
+  isCuredInCode?: SavedFailure['isCuredInCode'];
   isCase: boolean;
   /** The good runs that a case carries. */
   guards: OpenedTrace[];
@@ -118,7 +118,7 @@ export async function openFailure(
 
 /** A case outlives the layout of the source, so it follows a prompt that has moved. */
 function following(
-  { opened, saved }: { opened: OpenedTrace; saved: Saved },
+  { opened, saved }: { opened: OpenedTrace; saved: SavedFailure },
   options: VerifyOptions,
 ) {
   const textOf = fileReader({ root: workspaceOf(options), buffers: options.buffers });

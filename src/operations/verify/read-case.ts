@@ -10,7 +10,7 @@ import type { Span } from '../../trace/model';
 import { savedJudgeSchema, savedRerunnerSchema } from '../../experiment/choices';
 import type { OpenedTrace } from '../open';
 import { sourceSnapshotSchema } from '../source/edits';
-import type { Saved } from './saved';
+import type { SavedFailure } from './saved';
 import { identitiesSchema } from '../../source/edits/moves';
 import { API_NAMES } from '../../trace/conversation';
 
@@ -120,7 +120,7 @@ export function isCaseFile(file: string): boolean {
 /** Undefined when the file is not a regression case. A trace is not read beyond its start. */
 export function readCase(
   file: string,
-): { opened: OpenedTrace; saved: Saved; guards: OpenedTrace[] } | undefined {
+): { opened: OpenedTrace; saved: SavedFailure; guards: OpenedTrace[] } | undefined {
   const version = versionOf(file);
   if (version === undefined) return undefined;
   if (Number(version) > CASE_VERSION) {

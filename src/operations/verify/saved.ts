@@ -12,7 +12,7 @@ import { isSealed } from '../../store/seal';
 import type { Identities } from '../../source/edits/moves';
 
 /** What a localize run or a regression case holds about a failure. */
-export interface Saved extends Pick<
+export interface SavedFailure extends Pick<
   LocalizeSettings,
   'at' | 'rerunner' | 'judge' | 'deterministic' | 'model' | 'tools'
 > {
@@ -54,7 +54,7 @@ function mostTelling(newestFirst: ReturnType<typeof localizeRunsOf>) {
   );
 }
 
-export function latestRun(opened: OpenedTrace, options: VerifyOptions): Saved | undefined {
+export function latestRun(opened: OpenedTrace, options: VerifyOptions): SavedFailure | undefined {
   const candidates = localizeRunsOf(opened, options, ['localize', 'fix']).filter(
     ({ run, settings }) =>
       options.run === undefined

@@ -1,6 +1,6 @@
 import type { SourceLocation } from '../../reports/finding';
 import type { Range } from '../../trace/sentences';
-import { segmentsOf, type Segment } from '../match/segments';
+import { segmentsOf, type TemplateSegment } from '../match/segments';
 import { readCells } from '../templates/notebook';
 import { readTemplates } from '../templates/read';
 import { sourceRange, type Template } from '../templates/template';
@@ -11,7 +11,7 @@ export interface SourceFile {
   path: string;
   text: string;
   templates: Template[];
-  segments: Segment[];
+  segments: TemplateSegment[];
 }
 
 /** Lines and columns count from 1, columns in UTF-16 units. `end_column` is past the text. */

@@ -1,6 +1,6 @@
 import { endOf, type Chain } from './chains';
 import { gapBefore, holdsMarks, isBreak, weightOf, type Letters } from './letters';
-import { lettersIn, takesText, type Segment } from './segments';
+import { lettersIn, takesText, type TemplateSegment } from './segments';
 import { compareSide, FAR_ENOUGH, type Occurrence, type Side } from './surroundings';
 
 /** Fewer letters than this are found all over a workspace by chance. */
@@ -15,7 +15,7 @@ const CONVINCING = 24;
 export function assess(
   query: Letters,
   chain: Chain,
-  segments: Segment[],
+  segments: TemplateSegment[],
   sent?: Occurrence,
 ): number {
   if (!edgesFit(query, chain)) return 0;

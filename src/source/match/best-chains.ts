@@ -1,7 +1,7 @@
 import { assess } from './assess';
 import { chainsFor, type Chain } from './chains';
 import type { Letters } from './letters';
-import type { Segment } from './segments';
+import type { TemplateSegment } from './segments';
 import type { Occurrence } from './surroundings';
 
 interface ScoredChain {
@@ -13,7 +13,11 @@ interface ScoredChain {
 const KIND_WEIGHT = { docstring: 0.97, raw: 0.9 };
 
 /** The believable ways that these segments wrote the query, best first. */
-export function bestChains(query: Letters, segments: Segment[], sent: Occurrence[]): ScoredChain[] {
+export function bestChains(
+  query: Letters,
+  segments: TemplateSegment[],
+  sent: Occurrence[],
+): ScoredChain[] {
   const scoreOf = (chain: Chain) => {
     const { kind } = chain.first.segment.template;
     const scores = (sent.length > 0 ? sent : [undefined]).map((occurrence) =>

@@ -1,9 +1,9 @@
 import { gapBefore, occurrences, startsWord, type Letters } from './letters';
-import { lettersIn, takesText, type Segment } from './segments';
+import { lettersIn, takesText, type TemplateSegment } from './segments';
 
 /** Letters that a segment and the query share. On each side they run until one of the two ends. */
 export interface Hit {
-  segment: Segment;
+  segment: TemplateSegment;
   /** In the segment's key. */
   offset: number;
   /** In the query's key. */
@@ -24,7 +24,7 @@ export const endOf = ({ offset, from, to }: Hit) => offset + to - from;
 /** How many earlier hits one may follow, which keeps long lists of short words linear. */
 const LOOK_BACK = 60;
 
-export function chainsFor(query: Letters, segments: Segment[]): Chain[] {
+export function chainsFor(query: Letters, segments: TemplateSegment[]): Chain[] {
   const chains: Chain[] = [];
   const extended = new Set<Chain>();
   for (const segment of segments) {
@@ -45,7 +45,7 @@ export function chainsFor(query: Letters, segments: Segment[]): Chain[] {
   return chains.filter((chain) => !extended.has(chain) || chain.matched * 2 >= query.key.length);
 }
 
-function follows(previous: Hit, next: Hit, segments: Segment[]): boolean {
+function follows(previous: Hit, next: Hit, segments: TemplateSegment[]): boolean {
   const [a, b] = [previous.segment, next.segment];
   if (a.template !== b.template || next.from < previous.to || next.offset > 0) return false;
   if (b.index !== a.index + 1 && (a.after === 'value' || b.before === 'value')) {
@@ -55,7 +55,7 @@ function follows(previous: Hit, next: Hit, segments: Segment[]): boolean {
   return next.from === previous.to || takesText(a.after) || takesText(b.before);
 }
 
-function hitsOf(query: Letters, segment: Segment): Hit[] {
+function hitsOf(query: Letters, segment: TemplateSegment): Hit[] {
   const [q, s] = [query.key, segment.key];
   const hits: Hit[] = [];
   const add = (offset: number, from: number, to: number) => {

@@ -6,7 +6,7 @@ import { keyOf, lettersOf, type Letters } from './letters';
 export type Joint = HoleKind | 'edge';
 
 /** The words of a template between two holes. Wherever it was sent, it was sent whole. */
-export interface Segment {
+export interface TemplateSegment {
   template: Template;
   /** Its place among the segments of its file. */
   index: number;
@@ -21,12 +21,12 @@ export interface Segment {
 
 export const takesText = (joint: Joint) => joint === 'value' || joint === 'branch';
 
-export function segmentsOf(templates: Template[]): Segment[] {
-  const segments: Segment[] = [];
+export function segmentsOf(templates: Template[]): TemplateSegment[] {
+  const segments: TemplateSegment[] = [];
   for (const template of templates) {
     const { text } = template;
     const close = { start: text.length, end: text.length, kind: 'edge' as const };
-    let last: Segment | undefined;
+    let last: TemplateSegment | undefined;
     let joint: Joint = 'edge';
     let start = 0;
     for (const hole of [...holesIn(text), close]) {
@@ -52,7 +52,7 @@ function merged(a: Joint, b: Joint): Joint {
 }
 
 /** Worked out on demand, because few segments ever match. */
-export function lettersIn(segment: Segment): Letters {
+export function lettersIn(segment: TemplateSegment): Letters {
   segment.letters ??= lettersOf(segment.template.text.slice(segment.start, segment.end));
   return segment.letters;
 }

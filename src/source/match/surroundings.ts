@@ -1,6 +1,6 @@
 import { endOf, type Chain, type Hit } from './chains';
 import { gapBefore, holdsMarks, isBreak, type Letters } from './letters';
-import { lettersIn, takesText, type Segment } from './segments';
+import { lettersIn, takesText, type TemplateSegment } from './segments';
 
 /** A text that was sent, and where in its key the query starts. */
 export interface Occurrence {
@@ -31,7 +31,7 @@ export const FAR_ENOUGH = 5000;
 
 export function compareSide(
   chain: Chain,
-  segments: Segment[],
+  segments: TemplateSegment[],
   { letters, at }: Occurrence,
   direction: Direction,
 ): Side {
@@ -91,7 +91,7 @@ function sharedLength(a: string, i: number, b: string, j: number, direction: Dir
   return length;
 }
 
-function hasBreak(segment: Segment, a: number, b: number): boolean {
+function hasBreak(segment: TemplateSegment, a: number, b: number): boolean {
   const letters = lettersIn(segment);
   for (let index = Math.min(a, b); index <= Math.max(a, b); index += 1) {
     if (isBreak(gapBefore(letters, index))) return true;
@@ -100,8 +100,8 @@ function hasBreak(segment: Segment, a: number, b: number): boolean {
 }
 
 /** Whether a sentence ends between a hit and the words on the far side of a hole. */
-function endsSentence(hit: Hit, other: Segment): boolean {
-  const at = (segment: Segment, letter: number) =>
+function endsSentence(hit: Hit, other: TemplateSegment): boolean {
+  const at = (segment: TemplateSegment, letter: number) =>
     segment.start + (lettersIn(segment).at.at(letter) ?? 0);
   const [start, end] =
     other.index > hit.segment.index
@@ -110,18 +110,18 @@ function endsSentence(hit: Hit, other: Segment): boolean {
   return /[.!?](?!\w)|[\n。！？]/.test(other.template.text.slice(start, end));
 }
 
-const jointOf = (segment: Segment, direction: number) =>
+const jointOf = (segment: TemplateSegment, direction: number) =>
   direction === 1 ? segment.after : segment.before;
 
 /** The words beyond a plain hole are sent whenever the words before it are. */
-function demandedAfter(segments: Segment[], from: Segment, direction: Direction) {
+function demandedAfter(segments: TemplateSegment[], from: TemplateSegment, direction: Direction) {
   const next = segments[from.index + direction];
   const isDemanded = jointOf(from, direction) === 'value' && next?.template === from.template;
   return isDemanded ? next : undefined;
 }
 
 /** Where a segment was first sent beyond a position. */
-function sentAt(segment: Segment, sent: string, position: number, direction: Direction) {
+function sentAt(segment: TemplateSegment, sent: string, position: number, direction: Direction) {
   const probe = direction === 1 ? segment.key.slice(0, PROBE) : segment.key.slice(-PROBE);
   const start =
     direction === 1 ? sent.indexOf(probe, position) : lastIndexBefore(sent, probe, position);
@@ -131,8 +131,8 @@ function sentAt(segment: Segment, sent: string, position: number, direction: Dir
 
 /** The next segment in this direction that was sent too, where others may have been left out. */
 function nextSent(
-  segments: Segment[],
-  from: Segment,
+  segments: TemplateSegment[],
+  from: TemplateSegment,
   sent: string,
   position: number,
   direction: Direction,

@@ -1,6 +1,6 @@
 // A workspace may define one tool several times, in other languages or for other agents.
 import type { Place } from '../files/source-file';
-import { type Language, languageOf } from './languages';
+import { type ToolLanguage, languageOf } from './languages';
 
 /** Shares of the best score. */
 const IS_A_COPY = 0.8;
@@ -9,7 +9,7 @@ const MOST_LOST = 0.25;
 
 /** What else the trace shows of the program that ran. It is looked up only if there are copies. */
 export interface Clues {
-  languages: Set<Language>;
+  languages: Set<ToolLanguage>;
   /** For each of its other tools, and for each of its prompts, where that is written. */
   tools: Place[][];
   prompts: Place[][];

@@ -16,14 +16,14 @@ const LANGUAGES = [
   /^swift$/,
 ];
 
-export type Language = (typeof LANGUAGES)[number];
+export type ToolLanguage = (typeof LANGUAGES)[number];
 
 const named = (word = '') => LANGUAGES.find((names) => names.test(word.toLowerCase()));
 
 /** Undefined for data, which a program in any language may load. */
 export const languageOf = (file: string) => named(/\.(\w+)$/.exec(file)?.[1]);
 
-function languageOfSpan({ attributes, code }: Span): Language | undefined {
+function languageOfSpan({ attributes, code }: Span): ToolLanguage | undefined {
   // Langfuse keeps what OpenTelemetry says of the process apart.
   const { resourceAttributes: resource } = attributes;
   const sdk = (isObject(resource) ? resource : attributes)[SDK_LANGUAGE];

@@ -1,7 +1,7 @@
 // Data edges from content that one step wrote and a later one read.
 import { lowerBound, memoized } from '../collections';
 import type { Edge } from '../model';
-import type { Input } from './conversation';
+import type { InputPart } from './conversation';
 import { finishedBefore, hasChildren, type SpanOrder } from './order';
 import { buildIndex, type Index, type Phrase } from './phrase-index';
 import { wholeValueEdges } from './whole-values';
@@ -14,7 +14,7 @@ const RECENT_WRITERS = 8;
 /** A router that reads a long run's whole state would otherwise link to every step of it. */
 const MOST_FOR_PLUMBING = 16;
 
-export function contentEdges(order: SpanOrder, inputs: Input[][]): Edge[] {
+export function contentEdges(order: SpanOrder, inputs: InputPart[][]): Edge[] {
   const index = buildIndex(order, inputs);
   const edges = wholeValueEdges(order, inputs);
   const traceable = memoized((list: Phrase[]) => list.filter(isTraceable));

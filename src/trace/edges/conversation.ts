@@ -6,18 +6,18 @@ import type { Edge, ModelCall, Span } from '../model';
 import { hasChildren, type SpanOrder } from './order';
 
 /** Part of a step's input. Calls that share a message share one of these. */
-export interface Input {
+export interface InputPart {
   value: Json;
 }
 
 /** `unexplained` holds, by span index, the input whose source must be found by its content. */
-export function conversationEdges(order: SpanOrder): { edges: Edge[]; unexplained: Input[][] } {
+export function conversationEdges(order: SpanOrder): { edges: Edge[]; unexplained: InputPart[][] } {
   const edges: Edge[] = [];
   // Ids can repeat within a run, so each holds the latest so far.
   const callers = new Map<string | undefined, Span>();
   const tools = new Map<string | undefined, Span>();
   const speakers = new Map<string, Span>();
-  const inputOf = memoized(({ text }: Message): Input => ({ value: text }));
+  const inputOf = memoized(({ text }: Message): InputPart => ({ value: text }));
 
   function authorOf(message: Message): Span | undefined {
     if (message.role !== 'assistant') return undefined;
@@ -25,7 +25,7 @@ export function conversationEdges(order: SpanOrder): { edges: Edge[]; unexplaine
   }
 
   /** Links a message to the step that wrote it, or returns what is left to look for. */
-  function explain(message: Message, reader: Span): Input[] {
+  function explain(message: Message, reader: Span): InputPart[] {
     const sections = message.sections?.filter(({ spanId }) => spanId !== undefined) ?? [];
     for (const { spanId = '', sourceId } of sections) {
       edges.push({ from: spanId, to: reader.id, kind: 'data', label: sourceId });
@@ -43,7 +43,7 @@ export function conversationEdges(order: SpanOrder): { edges: Edge[]; unexplaine
     return tool && hasChildren(order, order.indexOf(tool.id)) ? [inputOf(message)] : [];
   }
 
-  function readCall(span: Span, { request, reply }: ModelCall): Input[] {
+  function readCall(span: Span, { request, reply }: ModelCall): InputPart[] {
     const answered = request.messages.findLast((message) => authorOf(message));
     const previous = answered && authorOf(answered)?.call;
     const rest = newMessages(request.messages, previous?.request.messages ?? []).flatMap(
@@ -55,7 +55,7 @@ export function conversationEdges(order: SpanOrder): { edges: Edge[]; unexplaine
     return span.node && isObject(span.input) ? [{ value: span.input }] : rest;
   }
 
-  const unexplained = order.spans.map((span): Input[] => {
+  const unexplained = order.spans.map((span): InputPart[] => {
     if (span.call) return readCall(span, span.call);
     const own = span.input === null ? [] : [{ value: span.input }];
     if (span.toolCallId === undefined) return own;

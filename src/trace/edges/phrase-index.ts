@@ -2,7 +2,7 @@
 import { lowerBound } from '../collections';
 import type { Json } from '../json';
 import type { Span } from '../model';
-import type { Input } from './conversation';
+import type { InputPart } from './conversation';
 import { type Scan, scanAll, scanOpenings, sizeOf } from './fingerprints';
 import { hasChildren, type SpanOrder } from './order';
 import { textsOf } from './texts';
@@ -32,7 +32,7 @@ export interface Index {
   isSparse: boolean;
 }
 
-export function buildIndex(order: SpanOrder, inputs: Input[][]): Index {
+export function buildIndex(order: SpanOrder, inputs: InputPart[][]): Index {
   const read = new Map(
     [...new Set(inputs.flat())].map((input) => [input, textsOf(input.value, true)]),
   );
@@ -53,13 +53,13 @@ export function buildIndex(order: SpanOrder, inputs: Input[][]): Index {
 
 function indexInputs(
   index: Index,
-  inputs: Input[][],
-  texts: Map<Input, string[]>,
+  inputs: InputPart[][],
+  texts: Map<InputPart, string[]>,
   scan: Scan,
 ): void {
   const { phrases } = index;
-  const lists = new Map<Input, Phrase[]>();
-  function listFor(input: Input, reader: number): Phrase[] {
+  const lists = new Map<InputPart, Phrase[]>();
+  function listFor(input: InputPart, reader: number): Phrase[] {
     const list: Phrase[] = [];
     scan(texts.get(input) ?? [], (key, check, isIdentifier) => {
       let phrase = phrases.get(key);

@@ -1,7 +1,7 @@
 // Data edges from outputs that are passed on whole, or are too short to have five-word runs.
 import { isObject, type Json } from '../json';
 import type { Edge, Span } from '../model';
-import type { Input } from './conversation';
+import type { InputPart } from './conversation';
 import { digestOf, textsOf } from './texts';
 import { finishedBefore, hasChildren, type SpanOrder } from './order';
 
@@ -20,7 +20,7 @@ interface ShortOutput {
   fresh: string[];
 }
 
-export function wholeValueEdges(order: SpanOrder, inputs: Input[][]): Edge[] {
+export function wholeValueEdges(order: SpanOrder, inputs: InputPart[][]): Edge[] {
   const edges: Edge[] = [];
   const { spans } = order;
   const names = new Set(spans.map(({ name }) => name));

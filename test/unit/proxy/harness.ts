@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
-import type { Call, Exchange, Plan } from '../../../src/proxy/call';
+import type { ProxiedCall, Exchange, CallPlan } from '../../../src/proxy/call';
 import { routesFor } from '../../../src/proxy/routes';
 import { startProxy } from '../../../src/proxy/server';
 
@@ -14,7 +14,7 @@ export async function serverOf(listener: http.RequestListener) {
   return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` };
 }
 
-export async function proxyTo(baseUrl: string, plan: (call: Call) => Plan = () => ({})) {
+export async function proxyTo(baseUrl: string, plan: (call: ProxiedCall) => CallPlan = () => ({})) {
   const exchanges: Exchange[] = [];
   const proxy = await startProxy({
     routes: routesFor({ baseUrl }, {}),

@@ -5,7 +5,7 @@ import * as baselines from '../../../operations/source/baseline';
 import { blamedByGroup, blamedLines } from '../../../operations/source/blame';
 import * as renames from '../../../operations/source/follow-files';
 import { programDigest } from '../../../operations/source/readable';
-import { optionsFor, resolveTrial, type Trial } from '../../../operations/source/trial';
+import { optionsFor, resolveTrial, type SourceTrial } from '../../../operations/source/trial';
 import * as verification from '../../../operations/verify';
 import type { TriageGroup } from '../../../reports/triage';
 import { job, type JobContext } from '../job';
@@ -40,21 +40,21 @@ export const edited = (baseline: string, context: JobContext) =>
 export const program = (_: object, { subject, options }: JobContext) =>
   programDigest(subject.traceFile, options);
 
-export const resolve = job((trial: Trial, { opened, options }) =>
+export const resolve = job((trial: SourceTrial, { opened, options }) =>
   resolveTrial(opened, trial, options),
 );
 
-export const planTrial = job((trial: Trial, { opened, options }) =>
+export const planTrial = job((trial: SourceTrial, { opened, options }) =>
   verification.planVerification(opened, optionsFor(trial, options)),
 );
 
-export const verify = job((trial: Trial, { opened, options, onProgress: onEvent }) =>
+export const verify = job((trial: SourceTrial, { opened, options, onProgress: onEvent }) =>
   verification.verify(opened, optionsFor(trial, { ...options, onEvent })),
 );
 
 export const savedRepairs = (run: string, { options }: JobContext) => savedFix(run, options);
 
-export const saveCase = job((trial: Trial & { file: string }, { opened, options }) =>
+export const saveCase = job((trial: SourceTrial & { file: string }, { opened, options }) =>
   verification.saveRegressionCase(opened, trial.file, {
     ...optionsFor(trial, options),
     against: goodRunsOfFix(opened, trial.run, options),

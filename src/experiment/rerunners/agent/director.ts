@@ -1,5 +1,5 @@
 import { editBody, readRequest, withReasoningAlike } from '../../../apis/apply';
-import type { Call, Plan } from '../../../proxy/call';
+import type { ProxiedCall, CallPlan } from '../../../proxy/call';
 import { objectsAt, textAt } from '../../../apis/wire-json';
 import { type Change, isUnchanged } from '../../../trace/change';
 import type { ModelRequest } from '../../../trace/conversation';
@@ -48,7 +48,7 @@ export function createDirector(recorded: Recorded, change: Change, direction: Di
   /** Reasoning in this many opening turns came from the recording, which knew no edit. */
   let recordedTurns = 0;
 
-  function plan(call: Call): Plan {
+  function plan(call: ProxiedCall): CallPlan {
     const { api } = call;
     const request = readRequest(api, call.body);
     // After an edit, only `verify` can tell another input from another prompt.
@@ -92,7 +92,7 @@ function applierOf(trace: Trace, change: Change) {
   const forcing = forcingOf(trace, change);
   const textual = { ...change, replace: [...(change.replace ?? []), ...forcing.replace] };
   const force = new Map(Object.entries(change.force ?? {}));
-  return ({ api, body }: Call, request: ModelRequest, match: Match | undefined) => {
+  return ({ api, body }: ProxiedCall, request: ModelRequest, match: Match | undefined) => {
     if (isUnchanged(change)) return { body, touches: false };
     const results = [...forcing.results(request)];
     const edited = editBody(api, body, textual, {

@@ -1,5 +1,5 @@
 import { CulpritError } from '../../../errors';
-import type { Call, Plan } from '../../../proxy/call';
+import type { ProxiedCall, CallPlan } from '../../../proxy/call';
 import { createRecorder } from '../../../proxy/recorder';
 import { variablesFor } from '../../../proxy/routes';
 import { startProxy } from '../../../proxy/server';
@@ -19,7 +19,7 @@ interface ProxiedRunOptions
   env?: Record<string, string>;
   inheritsInput?: boolean;
   /** What this, or a plan's `onEnd`, throws ends the command and the run. */
-  plan(call: Call): Plan;
+  plan(call: ProxiedCall): CallPlan;
   /** Takes each line of the trace. */
   write(line: string): void;
   onOutput?(text: string, stream: 'stdout' | 'stderr'): void;

@@ -1,4 +1,4 @@
-import type { Call } from '../../../proxy/call';
+import type { ProxiedCall } from '../../../proxy/call';
 import { objectAt, parseWire, textAt, writeWire } from '../../../apis/wire-json';
 import { MASK } from '../../../secrets/mask';
 import type { Message, ModelRequest } from '../../../trace/conversation';
@@ -7,7 +7,7 @@ import { conversationText, type Match } from './recording';
 
 /** The recording's answer to a call, in that call's API; undefined when it has none that fits. */
 export function recordedResponse(
-  call: Call,
+  call: ProxiedCall,
   request: ModelRequest,
   { refresh, span }: Match,
 ): JsonObject | undefined {
@@ -27,7 +27,7 @@ export function recordedResponse(
 }
 
 /** Whether a reply's text and tool calls are all that the agent and its next request need. */
-function canRebuild({ api, body }: Call, { providerBlocks = [] }: Message): boolean {
+function canRebuild({ api, body }: ProxiedCall, { providerBlocks = [] }: Message): boolean {
   if (Number(body.n) > 1 || body.logprobs) return false;
   // In Responses, reasoning is tied to the ids of the items after it, which are lost.
   if (api.name !== 'anthropic') return providerBlocks.length === 0;

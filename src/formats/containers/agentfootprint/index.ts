@@ -1,7 +1,7 @@
 // agentfootprint recordings, bare or in their envelope.
 import { CulpritError } from '../../../errors';
 import { isObject, type JsonObject } from '../../../trace/json';
-import type { Container, DraftRun, Reading } from '../../draft';
+import type { Container, DraftRun, FileReading } from '../../draft';
 import { scoreOf } from '../../scores';
 import { at, idOf, numberOf, objectOf, objectsOf, stringOf, without } from '../../values';
 import { EVENT_PREFIX, eventsOf } from './events';
@@ -26,7 +26,7 @@ export const agentfootprint: Container = {
   read: (records, reading) => records.map((record) => runOf(record, reading)),
 };
 
-function runOf(record: JsonObject, reading: Reading): DraftRun {
+function runOf(record: JsonObject, reading: FileReading): DraftRun {
   const { events, snapshot } = recordingOf(record);
   if (objectsOf(events).length === 0) {
     const problem =

@@ -6,7 +6,7 @@ import type { Entry, Recalled } from './context';
 import type { RunEvent } from './events';
 
 /** Where one agent stands. */
-export interface Agent {
+export interface AgentState {
   /** By slot. A slot that is not composed again carries over. */
   composed: Map<Value, Entry[]>;
   composing: Map<Value, Entry[]>;

@@ -4,9 +4,9 @@ import { roleOf } from '../../messages/shapes';
 import { idOf, listOf, without } from '../../values';
 import { type Entry, isInjection } from './context';
 import type { RunEvent } from './events';
-import { add, type Agent, type Playback } from './playback';
+import { add, type AgentState, type Playback } from './playback';
 
-export function inject(event: RunEvent, agent: Agent, playback: Playback): void {
+export function inject(event: RunEvent, agent: AgentState, playback: Playback): void {
   const { payload } = event;
   const text = textOf(payload.rawContent ?? payload.contentSummary);
   const earlier = playback.injected.get(payload.contentHash);
@@ -28,7 +28,11 @@ export function inject(event: RunEvent, agent: Agent, playback: Playback): void 
   agent.composing.get(payload.slot)?.push(entry);
 }
 
-export function compose({ payload, step }: RunEvent, agent: Agent, { unsent }: Playback): void {
+export function compose(
+  { payload, step }: RunEvent,
+  agent: AgentState,
+  { unsent }: Playback,
+): void {
   agent.composed.set(payload.slot, agent.composing.get(payload.slot) ?? []);
   agent.composing.delete(payload.slot);
   const dropped = payload.slot === 'tools' ? [] : listOf(payload.droppedSummaries).map(textOf);
@@ -36,7 +40,7 @@ export function compose({ payload, step }: RunEvent, agent: Agent, { unsent }: P
     unsent.push({ id: `${step}:dropped-${index + 1}`, text });
 }
 
-export function evict({ payload }: RunEvent, _: Agent, { injected, unsent }: Playback): void {
+export function evict({ payload }: RunEvent, _: AgentState, { injected, unsent }: Playback): void {
   const entry = injected.get(payload.contentHash);
   if (!entry || payload.slot === 'tools') return;
   const role = roleOf(entry.payload.asRole) ?? 'system';
@@ -49,7 +53,7 @@ export function evict({ payload }: RunEvent, _: Agent, { injected, unsent }: Pla
   });
 }
 
-export function attach({ payload }: RunEvent, agent: Agent): void {
+export function attach({ payload }: RunEvent, agent: AgentState): void {
   agent.recalled.push({
     id: idOf(payload.memoryId) ?? '',
     summary: textOf(payload.contentSummary),

@@ -10,10 +10,10 @@ import { readUsage } from '../../messages/usage';
 import { numberOf, objectsOf, stringOf, without } from '../../values';
 import { conversation, systemMessage } from './context';
 import type { RunEvent } from './events';
-import { add, type Agent, type Playback } from './playback';
+import { add, type AgentState, type Playback } from './playback';
 import { attach, compose, evict, inject } from './slots';
 
-type Player = (event: RunEvent, agent: Agent, playback: Playback) => void;
+type Player = (event: RunEvent, agent: AgentState, playback: Playback) => void;
 
 const PLAYERS = new Map<string, Player>([
   ['context.injected', inject],
@@ -43,7 +43,7 @@ export function play(events: RunEvent[], state: JsonObject): Playback {
     injected: new Map(),
     running: new Map(),
   };
-  const agents = new Map<string, Agent>();
+  const agents = new Map<string, AgentState>();
   for (const event of events) {
     const agent = agents.get(event.scope) ?? {
       composed: new Map(),
@@ -59,7 +59,7 @@ export function play(events: RunEvent[], state: JsonObject): Playback {
   return playback;
 }
 
-function startCall(event: RunEvent, agent: Agent, playback: Playback): void {
+function startCall(event: RunEvent, agent: AgentState, playback: Playback): void {
   for (const [slot, entries] of agent.composing) agent.composed.set(slot, entries);
   agent.composing.clear();
   const { payload } = event;
@@ -90,7 +90,7 @@ function startCall(event: RunEvent, agent: Agent, playback: Playback): void {
   govern(agent, agent.call, playback);
 }
 
-function endCall({ payload, timeMs }: RunEvent, { call }: Agent): void {
+function endCall({ payload, timeMs }: RunEvent, { call }: AgentState): void {
   if (!call) return;
   call.endMs = timeMs;
   call.reply = { role: 'assistant', text: textOf(payload.content) };
@@ -98,19 +98,19 @@ function endCall({ payload, timeMs }: RunEvent, { call }: Agent): void {
   call.tokens = readUsage(payload.usage);
 }
 
-function decide(event: RunEvent, agent: Agent, playback: Playback): void {
+function decide(event: RunEvent, agent: AgentState, playback: Playback): void {
   const { chosen, ...attributes } = event.payload;
   agent.decision = add(playback, event, { name: 'route', output: { chosen }, attributes });
   if (agent.call) playback.edges.push({ from: agent.call.id, to: agent.decision.id, kind: 'data' });
 }
 
 /** A decision governs everything in its branch, up to the next decision. */
-function govern({ decision }: Agent, span: Draft, { edges }: Playback): void {
+function govern({ decision }: AgentState, span: Draft, { edges }: Playback): void {
   const label = stringOf(decision?.attributes?.rationale);
   if (decision) edges.push({ from: decision.id, to: span.id, kind: 'control', label });
 }
 
-function startTool(event: RunEvent, agent: Agent, playback: Playback): void {
+function startTool(event: RunEvent, agent: AgentState, playback: Playback): void {
   const asked = toolCallOf(event.payload);
   const { id: toolCallId, name } = asked;
   const input = event.payload.args;
@@ -129,7 +129,7 @@ function startTool(event: RunEvent, agent: Agent, playback: Playback): void {
     agent.call.reply = { ...reply, toolCalls: [...(reply.toolCalls ?? []), asked] };
 }
 
-function endTool({ payload, timeMs }: RunEvent, _: Agent, { running }: Playback): void {
+function endTool({ payload, timeMs }: RunEvent, _: AgentState, { running }: Playback): void {
   const span = running.get(payload.toolCallId);
   running.delete(payload.toolCallId);
   if (!span) return;
@@ -142,7 +142,7 @@ function endTool({ payload, timeMs }: RunEvent, _: Agent, { running }: Playback)
   });
 }
 
-function fail(event: RunEvent, { call }: Agent, playback: Playback): void {
+function fail(event: RunEvent, { call }: AgentState, playback: Playback): void {
   const failed = call && !call.reply ? call : add(playback, event, { name: 'failure' });
   Object.assign(failed, { status: 'error', error: stringOf(event.payload.error) });
 }
