@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import { commandOf } from '../../experiment/rerunners/agent/recording';
 import { traitsOf } from '../../experiment/rerunners/traits';
 import type { Verification } from '../../reports/verification';
@@ -10,9 +9,6 @@ import { type Failure, optionsFor, subjectOf } from './failure';
 import type { VerifyOptions } from './options';
 import { texts } from '../../reports/finding';
 import { earlierRun, identifyTrial, savedStep } from './resume';
-
-const JUDGE_CHECK = 'judge check';
-const judgeCheckSchema = v.object({ warnings: texts, showsFixes: v.boolean() });
 
 /** What any edit's trial takes from the failure itself. */
 export function trialOn(failure: Failure) {
@@ -44,30 +40,14 @@ export function runTrial(
   const identity = identifyTrial(failure, trial, options);
   const earlier = earlierRun(opened, identity, options);
   const settings = { at: at.id, budget, choices: failure.choices, identity };
-  // Trying the judge costs requests too, and what that showed of it must hold after a resume.
-  let checked = savedStep(earlier, JUDGE_CHECK, judgeCheckSchema);
-  async function check() {
-    const found =
-      checked?.warnings ?? (await checkJudge(judge, subjectOf(failure), options.signal));
-    checked ??= { warnings: found, showsFixes: judge.showsFixes };
-    judge.showsFixes = checked.showsFixes;
-    return found;
-  }
   const strayed = savedStep(earlier, OTHER_SCENARIO, texts);
   return investigate(
     {
       ...{ command: 'verify', opened, settings, earlier, budget, rerunner, judge },
-      check,
+      check: () => checkJudge(judge, subjectOf(failure), options.signal),
       onRerun: options.onEvent,
     },
     options,
-    async (investigation) => {
-      const value = checked;
-      if (value && !options.signal?.aborted)
-        await investigation.once(JUDGE_CHECK, judgeCheckSchema, () =>
-          Promise.resolve({ value, tokens: 0 }),
-        );
-      return verifyEdit({ ...trial, warnings, strayed }, investigation);
-    },
+    (investigation) => verifyEdit({ ...trial, warnings, strayed }, investigation),
   );
 }
