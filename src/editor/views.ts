@@ -28,7 +28,7 @@ export interface SpanSummary extends Pick<Span, 'id' | 'parentId' | 'name' | 'ki
   score?: number;
 }
 
-export interface TraceSummary {
+export interface RunSummary {
   id: string;
   name: string;
   /** How the run began: the user's first words. */
@@ -58,8 +58,8 @@ export interface Outline {
   format: string;
   warnings: string[];
   /** Every run in the file, in its order. */
-  runs: TraceSummary[];
-  run: TraceSummary;
+  runs: RunSummary[];
+  run: RunSummary;
   spans: SpanSummary[];
   /** Data and control edges. Nesting is in `parentId`. */
   edges: Edge[];
@@ -156,7 +156,7 @@ export interface ComparedPair extends Pick<AlignedPair, 'difference'> {
 /** The run on show, and then the other. */
 export interface Comparison {
   /** `file` is set where they come from different files. */
-  runs: (TraceSummary & { file?: string })[];
+  runs: (RunSummary & { file?: string })[];
   pairs: ComparedPair[];
   /** The index of the first difference that matters, or -1. */
   first: number;

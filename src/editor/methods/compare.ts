@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { byContrastWith, isSameTask } from '../../trace/contrast';
 import { plural } from '../../trace/words';
 import { literal } from '../labels';
-import type { Comparison, TraceSummary } from '../views';
+import type { Comparison, RunSummary } from '../views';
 import { createWorker } from '../worker/client';
 import { type Call, inWorker, method } from './call';
 
@@ -12,7 +12,7 @@ const MOST_FILES_OFFERED = 200;
 const PICKER = { title: 'Compare with', matchOnDescription: true, matchOnDetail: true };
 const ICONS = { failed: 'error', good: 'pass', unknown: 'circle-outline' };
 
-type Choice = vscode.QuickPickItem & { run?: TraceSummary; uri?: vscode.Uri };
+type Choice = vscode.QuickPickItem & { run?: RunSummary; uri?: vscode.Uri };
 
 export const compare = method({}, async (_, call): Promise<Comparison | null> => {
   const runs = await inWorker(call, 'runs', {});
@@ -30,7 +30,7 @@ export const compare = method({}, async (_, call): Promise<Comparison | null> =>
   };
 });
 
-async function pickOther(call: Call, runs: TraceSummary[], own: TraceSummary) {
+async function pickOther(call: Call, runs: RunSummary[], own: RunSummary) {
   const { session, services, signal, subject } = call;
   const choices: Choice[] = [
     ...runItems(runs, own),
@@ -56,7 +56,7 @@ async function pickOther(call: Call, runs: TraceSummary[], own: TraceSummary) {
   }
 }
 
-const runItems = (runs: TraceSummary[], own: TraceSummary) =>
+const runItems = (runs: RunSummary[], own: RunSummary) =>
   runs
     .filter((run) => run !== own)
     .sort(byContrastWith(own))

@@ -6,7 +6,7 @@ import { asText } from '../../../trace/json';
 import type { Score, Span, Trace } from '../../../trace/model';
 import { outcomeOf } from '../../../trace/steps';
 import { titleOf } from '../../../trace/titles';
-import type { Outline, Packed, TraceSummary, SpanSummary } from '../../views';
+import type { Outline, Packed, RunSummary, SpanSummary } from '../../views';
 import type { JobContext } from '../job';
 import { oneLine, previewOf } from '../preview';
 import { wrongStepOf } from '../wrong-step';
@@ -67,7 +67,7 @@ function summarizeSpan(trace: Trace, span: Span, runStartMs: number): SpanSummar
   };
 }
 
-function summarizeRun(trace: Trace): TraceSummary {
+function summarizeRun(trace: Trace): RunSummary {
   const { id, name, spans, tokens, scores, task } = trace;
   const opening = spans.find((span) => span.call)?.call?.request.messages;
   const question = opening?.findLast(({ role }) => role === 'user')?.text;
