@@ -10,7 +10,7 @@ import type { Change } from '../trace/change';
 import type { Digest } from './digest';
 import type { Groups, Heading } from './groups';
 import { createSpreader } from './spread';
-import { byTypicality } from './features';
+import { byTypicality, leastLike } from './features';
 
 /** A cause that was proven on one run, or else why none was. */
 export type Searched = { heading: Heading; change: Change; unchanged: Tally } | { miss: string };
@@ -53,16 +53,22 @@ export async function proveGroups(proving: Proving, investigation: Investigation
       groups.misses.set(next, `Searched in ${quote(next.name, 80)}: ${found.miss}`);
       continue;
     }
-    const { heading, change, unchanged } = found;
-    // A noisy run can miss a cause's test, and then show that cause in a search of its own.
-    const known = groups.list().find((group) => group.heading.key === heading.key);
-    groups.move(next, known?.heading ?? heading);
-    if (known) continue;
+    const { change, unchanged } = found;
+    // A noisy run can miss a cause's test and then show that cause itself. Others may have too.
+    const { heading } =
+      groups.list().find((group) => group.heading.key === found.heading.key) ?? found;
+    groups.move(next, heading);
     const others = [...runs].flatMap(([digest, other]) => (groups.isProven(digest) ? [] : other));
     if (others.length > 0)
       proving.onStage?.(`Proven: ${asSentence(heading.title)} Testing it on the other failures`);
+    const first = next;
+    const doubtful = (cured: RecordedRun[]) =>
+      leastLike(
+        first,
+        cured.flatMap((one) => digests.get(one) ?? []),
+      ).flatMap((one) => runs.get(one) ?? []);
     await spread(
-      { change, wasSteady: unchanged.fixed + unchanged.other === 0 },
+      { change, wasSteady: unchanged.fixed + unchanged.other === 0, doubtful },
       others,
       (other, isCured) => {
         const digest = digests.get(other);

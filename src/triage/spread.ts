@@ -8,10 +8,19 @@ import type { Change } from '../trace/change';
 /** Apart from the rounds that a confirmation uses, so that no cache answers it from one of those. */
 const CONTROL_ROUND = 99;
 
+interface Cure {
+  change: Change;
+  /** Every unchanged re-run of its proof failed again. */
+  wasSteady: boolean;
+  /** Which of the runs that it seems to cure are least like the run of its proof. */
+  doubtful: (cured: RecordedRun[]) => RecordedRun[];
+}
+
 /**
  * Each run is re-run once with the cure, and once ever without. While every such control fails
  * again, that pair decides: however flaky the runs are, under 0.37 of them are then expected to be
- * counted by chance. Once a control comes out right, each run needs a confirmation of its own.
+ * counted by chance. Such a run is seldom like the others, so the least like are confirmed anyway.
+ * Once one of those or a control shows chance at work, each run needs a confirmation of its own.
  */
 export function createSpreader(investigation: Investigation, deterministic: boolean) {
   const failsAgain = new Map<RecordedRun, boolean>();
@@ -23,9 +32,8 @@ export function createSpreader(investigation: Investigation, deterministic: bool
     failsAgain.set(probe.run, record.outcome === 'same');
   }
 
-  /** `wasSteady` is whether every unchanged re-run of the proof failed again. */
   return async function spread(
-    { change, wasSteady }: { change: Change; wasSteady: boolean },
+    { change, wasSteady, doubtful }: Cure,
     runs: RecordedRun[],
     onDecided: (run: RecordedRun, isCured: boolean) => void,
   ): Promise<void> {
@@ -45,10 +53,14 @@ export function createSpreader(investigation: Investigation, deterministic: bool
     await Promise.all(probes.map(control));
     isFlaky ||= [...failsAgain.values()].includes(false);
     const threshold = 1 / FALSE_CONFIRMATION_BOUND;
-    for (const probe of cured) {
-      const flip = isFlaky
-        ? await confirmFlip(investigation, probe, { threshold, deterministic })
-        : 'flipped';
+    const doubted = doubtful(cured.map(({ run }) => run));
+    const isDoubted = ({ run }: Probe) => doubted.includes(run);
+    for (const probe of cured.sort((a, b) => Number(isDoubted(b)) - Number(isDoubted(a)))) {
+      const flip =
+        isFlaky || isDoubted(probe)
+          ? await confirmFlip(investigation, probe, { threshold, deterministic })
+          : 'flipped';
+      isFlaky ||= flip !== 'flipped';
       if (flip !== 'open') onDecided(probe.run, flip === 'flipped');
     }
   };
