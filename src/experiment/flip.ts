@@ -8,7 +8,7 @@ import { hashOf, type Investigation } from './investigation';
 import type { RecordedRun } from './recorded-runs';
 import { variationOf } from './variation';
 
-export interface Probe {
+export interface RunProbe {
   run: RecordedRun;
   at: Span;
   change: Change;
@@ -24,13 +24,13 @@ export type Flip = 'flipped' | 'kept' | 'unsteady' | 'open';
 const MOST_ROUNDS = 14;
 const LEAST_OWN_FLIPS = 2;
 
-export const isFlipped = ({ wasGood }: Probe, { outcome }: RerunRecord) =>
+export const isFlipped = ({ wasGood }: RunProbe, { outcome }: RerunRecord) =>
   wasGood ? outcome !== 'same' : outcome === 'fixed';
 
 /** Round 0 is the request as the user would send it. Later ones have a harmless variation. */
 export function rerunProbe(
   investigation: Investigation,
-  probe: Probe,
+  probe: RunProbe,
   round = 0,
   isControl = false,
 ) {
@@ -58,7 +58,7 @@ const withPieceTexts = (change: Change) => ({
  */
 export async function confirmFlip(
   investigation: Investigation,
-  probe: Probe,
+  probe: RunProbe,
   { threshold, deterministic }: { threshold: number; deterministic: boolean },
 ): Promise<Flip> {
   const control = async (round: number) => {
@@ -94,7 +94,7 @@ export async function confirmFlip(
 /** The Change may be why a reply was cut off or could not be judged, unless a control is no better. */
 export async function withoutOutcome(
   investigation: Investigation,
-  probe: Probe,
+  probe: RunProbe,
   lost: RerunRecord,
 ): Promise<Flip> {
   if (!isSettled(lost)) return 'open';

@@ -4,7 +4,14 @@ import type { FlippedRun, RunCounts } from '../reports/other-runs';
 import type { Change } from '../trace/change';
 import { replyText } from '../trace/conversation';
 import { FALSE_CONFIRMATION_BOUND } from './evidence';
-import { confirmFlip, type Flip, isFlipped, type Probe, rerunProbe, withoutOutcome } from './flip';
+import {
+  confirmFlip,
+  type Flip,
+  isFlipped,
+  type RunProbe,
+  rerunProbe,
+  withoutOutcome,
+} from './flip';
 import { type Investigation, Stopped } from './investigation';
 import { callsPerRun, type RecordedRun, touchedCalls } from './recorded-runs';
 
@@ -76,7 +83,7 @@ export async function tryOnOtherRuns(
     unsteady: 0,
     open: 0,
   };
-  async function flipOf(probe: Probe, look: RerunRecord | undefined): Promise<Flip> {
+  async function flipOf(probe: RunProbe, look: RerunRecord | undefined): Promise<Flip> {
     if (!look) return 'open';
     if (!look.outcome) return withoutOutcome(investigation, probe, look);
     if (!isFlipped(probe, look)) return 'kept';

@@ -1,6 +1,6 @@
 // Which other failed runs a proven cure also cures.
 import { FALSE_CONFIRMATION_BOUND } from '../experiment/evidence';
-import { confirmFlip, isFlipped, type Probe, rerunProbe } from '../experiment/flip';
+import { confirmFlip, isFlipped, type RunProbe, rerunProbe } from '../experiment/flip';
 import type { Investigation } from '../experiment/investigation';
 import { type RecordedRun, touchedCalls } from '../experiment/recorded-runs';
 import type { Change } from '../trace/change';
@@ -26,7 +26,7 @@ export function createSpreader(investigation: Investigation, deterministic: bool
   const failsAgain = new Map<RecordedRun, boolean>();
   let isFlaky = false;
 
-  async function control(probe: Probe): Promise<void> {
+  async function control(probe: RunProbe): Promise<void> {
     if (isFlaky || failsAgain.has(probe.run)) return;
     const record = await rerunProbe(investigation, probe, deterministic ? 0 : CONTROL_ROUND, true);
     failsAgain.set(probe.run, record.outcome === 'same');
@@ -54,7 +54,7 @@ export function createSpreader(investigation: Investigation, deterministic: bool
     isFlaky ||= [...failsAgain.values()].includes(false);
     const threshold = 1 / FALSE_CONFIRMATION_BOUND;
     const doubted = doubtful(cured.map(({ run }) => run));
-    const isDoubted = ({ run }: Probe) => doubted.includes(run);
+    const isDoubted = ({ run }: RunProbe) => doubted.includes(run);
     for (const probe of cured.sort((a, b) => Number(isDoubted(b)) - Number(isDoubted(a)))) {
       const flip =
         isFlaky || isDoubted(probe)
