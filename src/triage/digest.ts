@@ -17,6 +17,7 @@ export interface Digest extends Omit<TriageRow, 'group'> {
   taskKey: string;
   /** Equal for runs that are probably of one agent. */
   agent: string;
+  startMs?: number;
   features: string[];
   scores: { name: string; value: number }[];
   passesByScore: boolean;
@@ -57,6 +58,7 @@ export function digestOf(file: string, trace: Trace, ruling?: Ruling): Digest {
     task: trace.task?.id,
     taskKey: taskKeyOf(file, trace),
     agent: agentOf(trace),
+    startMs: trace.spans[0]?.startMs,
     steps: trace.spans.filter(isStep).length,
     tokens: trace.tokens,
     features: featuresOf(trace),

@@ -1,21 +1,19 @@
 // Which of the runs that were read count, on each side of a comparison.
 import fs from 'node:fs';
 import { CulpritError } from '../../errors';
-import { hashOf } from '../../experiment/investigation';
 import { groupBy } from '../../trace/lookup';
 import { plural } from '../../trace/words';
 import type { Digest } from '../../triage/digest';
 import { withKnownScales } from '../../triage/scales';
-import { identifyTrace } from '../open';
 import type { TriageOptions } from './options';
-import { type ReadOptions, reopen, type Survey, survey } from './survey';
+import { type ReadOptions, type Survey, survey } from './survey';
 
 /** A baseline often lies in the folder that is triaged, and is then no part of it. */
 export async function countedRuns(
   found: Survey,
   how: ReadOptions & Pick<TriageOptions, 'baseline' | 'onEvent'>,
 ): Promise<Survey & { before?: Digest[] }> {
-  if (!how.baseline?.length) return settled(found, how);
+  if (!how.baseline?.length) return settled(found);
   const baseline = await survey(how.baseline, how);
   const old = new Set([...byFile(baseline.runs).keys()].map(realPathOf));
   const runs = [...byFile(found.runs)].flatMap(([file, own]) =>
@@ -29,8 +27,8 @@ export async function countedRuns(
     [...found.unreadable, ...baseline.unreadable].map((one) => [one.file, one]),
   );
   return {
-    ...(await settled({ ...found, runs, unreadable: [...unreadable.values()] }, how)),
-    before: (await settled(baseline, how)).runs,
+    ...settled({ ...found, runs, unreadable: [...unreadable.values()] }),
+    before: settled(baseline).runs,
   };
 }
 
@@ -38,8 +36,8 @@ const realPathOf = (file: string) => (fs.existsSync(file) ? fs.realpathSync(file
 
 const byFile = (runs: Digest[]) => groupBy(runs, ({ file }) => file);
 
-async function settled(found: Survey, how: ReadOptions): Promise<Survey> {
-  const copies = await copiesIn(found.runs, how);
+function settled(found: Survey): Survey {
+  const copies = copiesIn(found.runs);
   const { runs, warnings } = withKnownScales(found.runs.filter((run) => !copies.has(run)));
   const [copy] = copies;
   if (copy) {
@@ -49,28 +47,11 @@ async function settled(found: Survey, how: ReadOptions): Promise<Survey> {
   return { runs, unreadable: found.unreadable, warnings: [...found.warnings, ...warnings] };
 }
 
-/**
- * A steady agent may really say the same twice. So an equal run is a copy only if it also has the
- * same trial number or time, or if its file holds several runs and nothing new.
- */
-async function copiesIn(runs: Digest[], how: ReadOptions): Promise<Set<Digest>> {
-  const outline = ({ trace, taskKey, outcome, steps, tokens, span_id }: Digest) =>
-    [trace, taskKey, outcome, steps, tokens, span_id].join();
-  const alike = new Set([...groupBy(runs, outline).values()].filter((all) => all[1]).flat());
-  const suspects = runs.filter((run) => alike.has(run));
-  const seen = new Set<string>();
-  const repeats: { run: Digest; isNamed: boolean }[] = [];
-  for await (const { run, trace, opened } of reopen(suspects, how)) {
-    const stamp = trace.spans[0]?.startMs ?? trace.task?.trial;
-    const key = hashOf([outline(run), stamp, run.features, identifyTrace(opened).fingerprint]);
-    if (seen.has(key)) repeats.push({ run, isNamed: stamp !== undefined });
-    seen.add(key);
-  }
-  const all = byFile(runs);
-  return new Set(
-    [...groupBy(repeats, ({ run }) => run.file)].flatMap(([file, own]) => {
-      const isWhole = own.length > 1 && own.length === all.get(file)?.length;
-      return own.flatMap(({ run, isNamed }) => (isWhole || isNamed ? run : []));
-    }),
+/** Only a time tells a copy: a steady agent says the same in each evaluation, under the same trial number. */
+function copiesIn(runs: Digest[]): Set<Digest> {
+  const timed = runs.filter(({ startMs }) => startMs !== undefined);
+  const alike = groupBy(timed, ({ trace, startMs, taskKey, reason, steps, tokens }) =>
+    [trace, startMs, taskKey, reason, steps, tokens].join(),
   );
+  return new Set([...alike.values()].flatMap((same) => same.slice(1)));
 }

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { formatReport, triage } from '../../../src';
 import { BIRTHDAY, deskRun, evaluation, NOTES, PROMPT } from '../../support/cinema';
 import { tempFolder } from '../../support/folders';
+import { llmSpan, spansOf } from '../../support/spans';
 import { assistant, system, user } from '../../support/transcripts';
 
 const RUNS = evaluation({ birthday: 3, plain: 2 });
@@ -14,20 +15,16 @@ const chat = (question, score, prompt = 'You tell the times of ferries.') => ({
 });
 const chats = (...scores) => scores.map((score, n) => chat(`When is ferry ${n}?`, score));
 
+const timed = (question) => spansOf(llmSpan({ messages: [user(question)] }, assistant('At noon.')));
+
 test.each([
-  ['a copied file', { 'a.json': RUNS, 'b.json': RUNS }, 5],
-  ['a part beside the whole', { 'a.json': [RUNS[0]], 'b.json': RUNS }, 5],
-  ['a copied file of nameless chats', { 'a.json': chats(0, 1), 'b.json': chats(0, 1) }, 2],
-  ['two equal chats, which may be trials', { 'a.json': chats(0), 'b.json': chats(0) }, 2],
-  [
-    'a trial of two prompts',
-    { 'a.json': [RUNS[0]], 'b.json': evaluation({ birthday: 1 }, `${PROMPT} Smile.`) },
-    2,
-  ],
-])('a run that two files hold counts once: %s', async (_, files, runs) => {
+  ['a copy with its times', { 'a.json': timed('When?'), 'b.json': timed('When?') }, 1, 1],
+  ['two questions at one time', { 'a.json': timed('When?'), 'b.json': timed('Where?') }, 2, 0],
+  ['two evaluations of a steady agent', { 'a.json': RUNS, 'b.json': RUNS }, 10, 0],
+])('a run counts once only if it is surely the same run: %s', async (_, files, runs, notes) => {
   const report = await triage(tempFolder(files));
   expect(report.runs).toBe(runs);
-  expect(report.warnings).toHaveLength(Object.values(files).flat().length > runs ? 1 : 0);
+  expect(report.warnings).toHaveLength(notes);
 });
 
 test('a baseline inside the folder is no part of it, and tasks that it lacks are counted', async () => {
