@@ -1,6 +1,6 @@
 import { lookupIn } from '../../trace/lookup';
 import { isDeparture, type WrongStep } from '../../trace/steps';
-import { excerpt, lineAt } from '../../trace/words';
+import { asSentence, excerpt, lineAt } from '../../trace/words';
 import { type Clue, SHARES } from './clue';
 import type { RunFacts } from './run/run';
 
@@ -17,7 +17,7 @@ function wordsFor(step: WrongStep): Pick<Clue, 'sentence' | 'quote'> {
   const { sentence, expected, actual = '', tool } = step;
   const isShown = isDeparture(step) && step.kind !== 'wrong_answer' && expected;
   const pair = isShown
-    ? ` Expected: ${excerpt(expected, 200)}. Actual: ${excerpt(actual, 200)}`
+    ? ` Expected: ${asSentence(excerpt(expected, 200))} Actual: ${excerpt(actual, 200)}`
     : '';
   const isCall = actual.startsWith(`${tool}(`);
   return {

@@ -2,7 +2,7 @@
 import { refusalIn, substanceOf } from '../courtesy';
 import { asText, isObject, type Json } from '../json';
 import type { ExpectedAction, Span, Trace } from '../model';
-import { excerpt, nameWords } from '../words';
+import { asSentence, excerpt, nameWords } from '../words';
 import { aboutUse, type ToolUse } from './actions';
 import { type Action, callText, differingFields, effectOfExpected } from './matching';
 import { matchActions, tells, wordsDue } from './matching';
@@ -33,7 +33,7 @@ export function departuresOf({ spans, expected }: Trace, actions: ToolUse[]): Wr
     ...(expected.assertions ?? [])
       .filter(({ passed }) => passed === false)
       .map(({ text, comment }): WrongStep => {
-        const sentence = `The run failed the check "${excerpt(text, 160)}".`;
+        const sentence = asSentence(`The run failed the check "${excerpt(text, 160)}"`);
         const step = { spanId: end.id, isFault: true, sentence, expected: text, actual: comment };
         return { ...step, kind: 'failed_assertion' };
       }),
@@ -144,7 +144,7 @@ function wrongAnswers(due: string[], spans: Span[], end: Span): WrongStep[] {
     replies.findLast(saysSomething) ??
     end;
   const expected = untold.join(', ');
-  const sentence = `It never gave the expected answer, "${excerpt(expected)}".`;
+  const sentence = asSentence(`It never gave the expected answer, "${excerpt(expected)}"`);
   const step = { spanId: span.id, isFault: true, sentence, expected, actual: gistOf(span) };
   return [{ ...step, kind: 'wrong_answer' }];
 }

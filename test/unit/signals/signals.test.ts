@@ -29,6 +29,15 @@ function runOf(uses: Use[], tools?: object[]) {
 
 const nodesOf = (nodes: object[]) => ({ trace: () => traceFromJson({ nodes }).traces[0]! });
 
+test.for(['Shut at 19:10.', 'Shut at 19:10'])(
+  'the expected answer %j ends a sentence once',
+  (ideal) => {
+    const nodes = [{ id: 'tell', kind: 'reason', input: 'When?', output: 'Shut at 18:40.' }];
+    const [trace] = traceFromJson({ ideal, nodes }).traces;
+    expect(rankBySignals(trace!)[0]?.reasons[0]?.sentence).toMatch(/19:10(\."|"\.)$/);
+  },
+);
+
 describe('planted faults', () => {
   const SEEDS = [0, 1, 2, 3, 4, 5, 6, 7];
   const SILENT = /wrong value|outdated|figure|against the documents/;
