@@ -32,12 +32,10 @@ export async function verifyEdit(
   overrides: Overrides = {},
 ): Promise<void> {
   const prepared = await prepare(services, watch, overrides);
-  const { trial, plan, runsSource } = prepared;
+  const { trial, plan } = prepared;
   const name = nameOfRun(watch);
-  // The library answers these without sending anything, so there is no plan to approve.
-  const sendsNothing = !runsSource && (plan.problems.length > 0 || plan.edits.length === 0);
   const question = `Verify your edit against ${name}?`;
-  if (!sendsNothing && !(await approve(services, watch, prepared, question))) {
+  if (plan.expectedReruns > 0 && !(await approve(services, watch, prepared, question))) {
     return verifyEdit(services, watch, overrides);
   }
   const { result, program } = await onProgram(services, watch, prepared, () =>
@@ -86,13 +84,19 @@ function tell(result: Verification) {
   return vscode.window.showWarningMessage(message, ...steps);
 }
 
+/** The runs of one file each get a name of their own. */
+function caseNameOf({ traceFile, runName = '' }: Watch): string {
+  const stem = path.basename(traceFile).replace(/(\.trace)?\.\w+$/, '');
+  const words = runName.slice(0, 40).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return `${[stem, ...words].join('-')}.case.json`;
+}
+
 export async function saveCase(services: Services, watch: Watch, overrides: Overrides = {}) {
   ensureTrusted();
   // With the fix unsaved, the case would fail at once.
   await saveFirst(watch.workspace, 'The case');
   const { trial } = await trialOf(services, watch, overrides);
-  const stem = path.basename(watch.traceFile).replace(/(\.trace)?\.\w+$/, '');
-  const defaultUri = vscode.Uri.file(path.join(watch.workspace, `${stem}.case.json`));
+  const defaultUri = vscode.Uri.file(path.join(watch.workspace, caseNameOf(watch)));
   const title = 'Save as Regression Case';
   const uri = answered(await vscode.window.showSaveDialog({ title, defaultUri }));
   const params = { ...trial, file: uri.fsPath };
@@ -108,8 +112,8 @@ export async function saveCase(services: Services, watch: Watch, overrides: Over
   await vscode.window.showTextDocument(uri, { preview: false });
   const file = path.relative(watch.workspace, uri.fsPath).replaceAll(path.sep, '/');
   const command = caseCommand(file, saved);
-  const message = [`Saved. In CI, run: ${command}`, ...saved.requires, ...saved.warnings].join(
-    ' · ',
+  const message = [`Saved. In CI, run “${command}”.`, ...saved.requires, ...saved.warnings].join(
+    ' ',
   );
   void vscode.window
     .showInformationMessage(unlinked(message), 'Copy Command')

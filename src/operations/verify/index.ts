@@ -16,7 +16,7 @@ import {
   type VerifyOptions,
   type VerifyPlan,
 } from './options';
-import { announce, currentEdits, planOf } from './plan';
+import { announce, currentEdits, planOf, reasonNotToRun } from './plan';
 import { runTrial, trialOn } from './trial';
 import { bySentence } from '../../source/edits/sentence-edits';
 import { describeGoodRuns, goodRunsFor } from '../good-runs';
@@ -82,13 +82,10 @@ export async function verify(
     doubts: [],
   };
   const { readsSource } = trial.traits;
-  if (readsSource === 'never') {
-    // Half of an edit is a prompt that the agent would never send, so it is not tried.
-    if (found.problems.length > 0) return reportOf(trial, 'edit_not_found');
+  if (readsSource === 'never' && found.problems.length === 0)
     trial.warnings = replayNotes(failure, found);
-    // A case runs all the same: with its fix undone, it must fail.
-    if (edits.length === 0 && !failure.isCase) return reportOf(trial, 'nothing_edited');
-  }
+  const reason = reasonNotToRun(failure, found);
+  if (reason) return reportOf(trial, reason);
   if (readsSource === 'always')
     trial.checkScenario = (rerun) => scenarioDoubts(failure, rerun, edits, options);
   else trial.doubts = wordingDoubts(failure, edits, options);

@@ -39,7 +39,7 @@ export interface VerifyPlan extends Estimate {
   /** Whether a re-run runs the user's own code, with all its effects. */
   runsCode: boolean;
   budget: number;
-  /** For an edit that works, on a model that answers consistently. */
+  /** For an edit that works, on a model that answers consistently. 0 means that none will be made. */
   expectedReruns: number;
   /** The budget, plus the re-runs that may fail or go unjudged outside it. */
   mostRuns: number;

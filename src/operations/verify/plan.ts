@@ -39,16 +39,26 @@ export async function currentEdits(failure: Failure, options: VerifyOptions): Pr
   return found;
 }
 
+/** The answer, where a replay has nothing to try. */
+export function reasonNotToRun(failure: Failure, { edits, problems }: SourceEdits) {
+  if (traitsOf(failure.rerunner).readsSource !== 'never') return undefined;
+  // Half of an edit is a prompt that the agent would never send, so it is not tried.
+  if (problems.length > 0) return 'edit_not_found';
+  // A case runs all the same: with its fix undone, it must fail.
+  return edits.length === 0 && !failure.isCase ? 'nothing_edited' : undefined;
+}
+
 /** A few with the edit, and as many without it. */
 const USUAL_RERUNS = 10;
 
 export async function planOf(
   failure: Failure,
-  { edits, problems }: SourceEdits,
+  found: SourceEdits,
   given: VerifyOptions,
   good?: GoodRuns,
 ): Promise<VerifyPlan> {
   const { at, rerunner, judge, workspace } = failure;
+  const { edits, problems } = found;
   const { budget = budgetWith(DEFAULT_BUDGET, good) } = failure.choices;
   const { obstacleAt, readsSource, reach } = traitsOf(rerunner);
   const obstacle = obstacleAt(at);
@@ -63,7 +73,7 @@ export async function planOf(
     runsCode: readsSource !== 'never',
     budget,
     mostRuns: budget + mostLostRuns(budget),
-    expectedReruns: Math.min(budget, expected),
+    expectedReruns: reasonNotToRun(failure, found) ? 0 : Math.min(budget, expected),
     ...(await estimateRerun({ trace: failure.opened.trace, at, reach }, options)),
     edits,
     goodRuns,

@@ -53,6 +53,7 @@ describe('by replay', () => {
   ])('%s → %s is %s', async (from, to, fixed, reason) => {
     const { trace, options, edit, model } = await localized();
     edit(from, to);
+    expect((await planVerification(trace, options)).expectedReruns > 0).toBe(fixed !== null);
     expect(await verify(trace, options)).toMatchObject({ fixed, reason });
     expect(model.requests.length > 0).toBe(fixed !== null);
   });
