@@ -38,7 +38,9 @@ export function verdictMessage(result: Verification): string {
   const { edited, unedited } = evidence;
   const counts = [
     `With the edit: right ${edited.fixed} of ${totalOf(edited)}.`,
-    `Without it: wrong ${unedited.same} of ${totalOf(unedited)}.`,
+    ...(totalOf(unedited) > 0
+      ? [`Without it: wrong ${unedited.same} of ${totalOf(unedited)}.`]
+      : []),
     `It took ${spentLine(result)}.`,
     ...(approximations.length > 0 ? ['It is an approximation.', ...approximations] : []),
   ];

@@ -12,17 +12,12 @@ function messagesOf(text: string, verification: Verification | undefined): vscod
   const others = broken.map((run) =>
     diff(`This run was right, and is now broken: ${run.file}`, run.old_output, run.new_output),
   );
-  // VS Code heads the left side "Expected", so it has to say itself that it is the wrong output.
-  const own =
+  // No diff here: VS Code would head the recorded output, which was wrong, "Expected".
+  const outputs =
     new_output === null || fixed
-      ? new vscode.TestMessage(text)
-      : diff(
-          text,
-          `Recorded, and wrong:
-${old_output}`,
-          `Now:
-${new_output}`,
-        );
+      ? ''
+      : `\n\nThe output now:\n${new_output}\n\nThe recorded output, which was wrong:\n${old_output}`;
+  const own = new vscode.TestMessage(printable(text + maskSecrets(outputs)));
   return [own, ...others];
 }
 

@@ -10,7 +10,7 @@ import { controlsOf } from '../support/source-controls';
 test('cases are listed, run and cancelled in the Testing view', async () => {
   const vscode = await useWorkbench();
   const { page } = vscode;
-  const { dialog, diff, press } = controlsOf(vscode);
+  const { dialog, press } = controlsOf(vscode);
   const { saveCases, workspace, at, write, options, sources, judge, broken, WRONG } = await shop();
   await saveCases('cases/deposit.case.json');
   const rerunner = { type: 'agent', command: 'node agent.mjs' } as const;
@@ -65,7 +65,7 @@ test('cases are listed, run and cancelled in the Testing view', async () => {
   await expectState('deposit', 'failed');
   await vscode.open('hire/cases/deposit.case.json');
   await vscode.command('Test: Peek Output');
-  await expectText(diff, /LENT.*next\sdoor/s);
+  await expectText(page.locator('.test-output-peek .view-lines'), /output\snow.*next\sdoor/s);
   await vscode.screenshot('cases-failed');
 
   hangs = true;
