@@ -1,4 +1,4 @@
-import { RerunFacts } from '../findings/plan';
+import { ChooseTools, RerunFacts } from '../findings/plan';
 import { counted } from '../format';
 import { Note } from '../parts';
 import { RerunProgress } from '../run/rerun-progress';
@@ -8,7 +8,7 @@ import { GoodRuns, OwnIdeas } from './plan-options';
 
 export function FixFacts(props: PlanProps<'fix'>) {
   const { input, plan } = props;
-  const { writer, searchesForCause, approximations } = plan;
+  const { writer, searchesForCause, approximations, takesTools } = plan;
   const tries = [
     input.try?.length && counted(input.try.length, 'wording') + ' of yours',
     input.tryModel?.length && counted(input.tryModel.length, 'other model'),
@@ -32,6 +32,11 @@ export function FixFacts(props: PlanProps<'fix'>) {
           {text}
         </Note>
       ))}
+      {takesTools && (
+        <p>
+          <ChooseTools />
+        </p>
+      )}
       <OwnIdeas {...props} />
     </>
   );

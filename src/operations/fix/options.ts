@@ -58,7 +58,8 @@ export const tellsRight = (judge: LocalizeSettings['judge']) =>
   judge.type !== 'changed' && (judge.type !== 'patterns' || judge.goodIf !== undefined);
 
 /** What a search will use and may cost, known before anything is sent or run. */
-export interface FixPlan extends VerifyPlan, Pick<ProofPlan, 'runsTools' | 'approximations'> {
+export interface FixPlan
+  extends VerifyPlan, Pick<ProofPlan, 'runsTools' | 'approximations' | 'takesTools'> {
   /** The model that is asked for wordings, and how often at most. */
   writer?: { model: string; mostWordings: number };
   /** False where a saved proof makes that search needless. */

@@ -20,7 +20,10 @@ export async function planOf(setup: FixSetup): Promise<FixPlan> {
     options,
     good,
   );
-  const { runsTools, approximations, expectedReruns } = await proofPlan(setup.localize, options);
+  const { runsTools, approximations, takesTools, expectedReruns } = await proofPlan(
+    setup.localize,
+    options,
+  );
   const ideas = (options.try?.length ?? 0) + (options.tryModel?.length ?? 0);
   const others =
     RERUNS_PER_CALL.usual * (trial.goodRuns?.calls ?? 0) +
@@ -28,7 +31,7 @@ export async function planOf(setup: FixSetup): Promise<FixPlan> {
   const expected =
     (isCauseKnown ? 0 : expectedReruns) + USUAL_SEARCH + USUAL_PER_IDEA * ideas + others;
   return {
-    ...{ ...trial, runsTools, approximations },
+    ...{ ...trial, runsTools, approximations, takesTools },
     expectedReruns: Math.min(budget, Math.ceil(expected)),
     writer: writer && { model: writer.description, mostWordings: MOST_WORDINGS },
     searchesForCause: !isCauseKnown,
