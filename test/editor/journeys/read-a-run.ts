@@ -122,6 +122,7 @@ test('a failed conversation opens at its wrong step, and is compared with a good
   expect(await editor.locator('.entry').count()).toBeLessThan(100);
   await button(/earlier steps$/).click();
   await expectText(editor.locator('.given.user'), 'Not route 90.');
+  await expectText(editor.locator('.passage .strong'), /^route 90$/m);
   await expectInView(editor.locator('.given.user', { hasText: 'Not route 123.' }));
 
   await button('Compare with another run').click();

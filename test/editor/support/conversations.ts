@@ -30,7 +30,7 @@ export const hire = ({ task = 1, trial = 0, days = 2, greeting = 'Hi!', chatter 
     user('It is r7.'),
     ...uses('get_rider', { rider: 'r7' }, { rider: 'r7', late_returns: 0 }),
     ...Array.from({ length: chatter }, (_, index) => [
-      says(`Is route ${index} of interest?`),
+      says(`Is **route ${index}** of interest?`),
       user(`Not route ${index}.`),
     ]).flat(),
     ...uses('book_bike', booking(days), { booked: true }),

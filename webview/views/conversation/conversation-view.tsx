@@ -16,6 +16,9 @@ export function ConversationView({ outline }: { outline: Outline }) {
   const ids = useMemo(() => outline.spans.map(({ id }) => id).filter(isRow), [outline, isRow]);
   const selected = useStore((state) => state.selected ?? '');
   const match = useStore((state) => state.match);
+  // The re-runs' pane takes the lower part of the view, where the step may have been.
+  const hasReruns = useStore(({ records }) => records.length > 0);
+  const savedRun = useStore(({ run }) => run?.id);
   const { page, earlier, later } = usePage(ids, ids.indexOf(selected), 'step');
   const { value, problem } = useAnswer('conversation', { spans: page });
   // The last page stays until the next has come, so that the reader keeps their place.
@@ -29,7 +32,7 @@ export function ConversationView({ outline }: { outline: Outline }) {
   useLayoutEffect(() => {
     if (isListed) reveal();
     wasClicked.current = false;
-  }, [selected, isListed, match]);
+  }, [selected, isListed, match, hasReruns, savedRun]);
   useEffect(() => {
     // A browser holds the reader's place as rows are added above, except at the very top.
     if (!value && list.current?.scrollTop === 0) list.current.scrollTop = 1;

@@ -4,6 +4,7 @@ import { Matches, useHasMatch } from '../../detail/matches';
 import { plain } from '../../detail/rich-text';
 import { classes, counted } from '../../format';
 import { Link } from '../../parts';
+import { Prose } from './prose';
 
 interface PassageProps {
   text: RichText;
@@ -35,7 +36,7 @@ export function Passage({ text, lines, muted }: PassageProps) {
         className={classes('text', text.isJson && 'code', isCut && 'clamped')}
         style={{ WebkitLineClamp: isCut ? lines : undefined }}
       >
-        <Matches text={words} />
+        {text.isJson ? <Matches text={words} /> : <Prose text={words} />}
       </div>
       {!isCut && text.omitted > 0 && (
         <p className="muted">The Span pane has {counted(text.omitted, 'more character')}.</p>

@@ -31,10 +31,12 @@ export const alignWith = job((theirs: LoggedAction[], { opened }) => {
 
 function viewOf({ kind, spanId, name, input, output, error, talk }: LoggedAction): ComparedAction {
   const said = { setup: '', answer: output, tool: textLine(input), agent: '', error: '' }[kind];
+  // The note on what is left out takes a line too.
+  const earlierTalk = talk.length > LAST_WORDS + 1 ? talk.length - LAST_WORDS : 0;
   return {
     ...{ kind, spanId, name: oneLine(name), line: oneLine(said, 240) },
     error: error && oneLine(error, 400),
-    talk: talk.slice(-LAST_WORDS).map(({ role, text }) => ({ role, text: oneLine(text, 400) })),
-    earlierTalk: Math.max(0, talk.length - LAST_WORDS),
+    talk: talk.slice(earlierTalk).map(({ role, text }) => ({ role, text: oneLine(text, 400) })),
+    earlierTalk,
   };
 }
