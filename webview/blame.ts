@@ -1,5 +1,6 @@
 // How a report shows on the spans and pieces that it names.
 import type { LocalizeReport, ReportedPiece, RootCause, Suspect } from '../src/editor/protocol';
+import { confirmedIn, isWithin, leadingSuspects } from '../src/reports/verdicts';
 
 /** They differ in words and in shape, so that colour is never the only sign. */
 export const STANDINGS = {
@@ -10,8 +11,6 @@ export const STANDINGS = {
   guess: { icon: 'question', label: 'Guess' },
 };
 export type Standing = keyof typeof STANDINGS;
-
-const LEADING_GUESSES = 3;
 
 export interface Mark {
   standing: Standing;
@@ -24,17 +23,13 @@ export interface Mark {
   piece?: ReportedPiece;
 }
 
-/** A piece's id starts with that of the piece around it. */
-export const isWithin = (piece: string, outer: string) =>
-  piece === outer || piece.startsWith(`${outer}.`);
-
 export const standingOfCause = ({ effect }: RootCause): Standing =>
   effect === 'fixes' ? 'proven' : 'changes';
 
-export function standingOfSuspect(suspect: Suspect, { root_causes }: LocalizeReport): Standing {
+export function standingOfSuspect(suspect: Suspect, report: LocalizeReport): Standing {
   if (suspect.verdict === 'untested') return 'guess';
   if (suspect.verdict === 'not_confirmed') return 'cleared';
-  const cause = root_causes.find(({ pieces }) => pieces.some(({ id }) => isWithin(id, suspect.id)));
+  const cause = confirmedIn(suspect, report)?.cause;
   return cause ? standingOfCause(cause) : 'changes';
 }
 
@@ -47,10 +42,11 @@ export function marksOf(report: LocalizeReport): Map<string, Mark> {
       if (!marks.has(piece.span_id)) marks.set(piece.span_id, { standing, piece });
     }
   }
-  const leading = report.root_causes.length > 0 ? 0 : LEADING_GUESSES;
+  // A cause's own mark already says what was confirmed.
+  const leading = report.root_causes.length > 0 ? [] : leadingSuspects(report);
   for (const [index, suspect] of report.suspects.entries()) {
     const standing = standingOfSuspect(suspect, report);
-    const mark = { standing, rank: index + 1, isMinor: index >= leading || standing === 'cleared' };
+    const mark = { standing, rank: index + 1, isMinor: !leading.includes(suspect) };
     if (!marks.has(suspect.span_id)) marks.set(suspect.span_id, mark);
   }
   return marks;

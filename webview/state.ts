@@ -96,6 +96,8 @@ export interface State extends Saved {
   result?: { operation: Operation; output: Output<Operation> };
   run?: SavedRun;
   report?: LocalizeReport;
+  /** The span whose output the findings are about. */
+  wrongOutput?: string;
   records: RerunRecord[];
   /** The piece being looked at, and the path from its span to the wrong one. */
   pointed?: { piece: string; path: string[] };
@@ -120,6 +122,7 @@ export const NO_FINDINGS = {
   result: undefined,
   run: undefined,
   report: undefined,
+  wrongOutput: undefined,
   records: [],
   pointed: undefined,
   diagnosis: undefined,

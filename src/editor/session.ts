@@ -47,6 +47,7 @@ export function openSession(services: Services, uri: vscode.Uri, panel: vscode.W
     notify({ type: 'fileChanged' });
   });
   const environmentChanged = batched(() => notify({ type: 'environmentChanged' }));
+  const sourceChanged = batched(() => notify({ type: 'sourceChanged' }));
   const session: Session = { uri, isFolder, panel, worker, notify, refresh };
 
   async function serve(
@@ -102,7 +103,9 @@ export function openSession(services: Services, uri: vscode.Uri, panel: vscode.W
       () => panel.active && services.sessions.delete(session) && services.sessions.add(session),
     ),
     (isFolder ? watchFolder : watchFile)(uri, refresh),
-    onSourceChange(batched(() => notify({ type: 'sourceChanged' }))),
+    onSourceChange(sourceChanged),
+    // A mark follows its file a moment after a rename.
+    services.findings.watches.onDidChange(sourceChanged),
   );
   services.sessions.add(session);
   if (!isFolder) services.opened.note(uri.fsPath);

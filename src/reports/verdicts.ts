@@ -1,7 +1,15 @@
 // What each verdict is called. The editor's page imports this file, so it imports only types.
 import type { AblationResult, Diagnosis, FaultKind, Standing } from './diagnosis';
 import type { Reach, Spent } from './finding';
-import type { Conclusion, ReportedFault, RootCause, Tally, TriggerReport } from './localize';
+import type {
+  Conclusion,
+  LocalizeReport,
+  ReportedFault,
+  RootCause,
+  Suspect,
+  Tally,
+  TriggerReport,
+} from './localize';
 import type { VerifyReason } from './verification';
 import type { TriageGroup, TriageRow } from './triage';
 import type { Attempt, FixConclusion } from './fix';
@@ -25,6 +33,26 @@ export function faultStanding({ verdict, testable }: ReportedFault): string {
   if (verdict === 'not_confirmed') return 'the failure stayed when it was corrected';
   return testable ? 'a guess, unproven' : 'a guess: the trace lacks the value to test it with';
 }
+
+/** A piece's id starts with that of the piece around it. */
+export const isWithin = (piece: string, outer: string) =>
+  piece === outer || piece.startsWith(`${outer}.`);
+
+/** The words inside a suspect that re-runs have confirmed, with their cause. */
+export const confirmedIn = (suspect: Suspect, { root_causes }: LocalizeReport) =>
+  root_causes
+    .flatMap((cause) => cause.pieces.map((piece) => ({ cause, piece })))
+    .find(({ piece }) => isWithin(piece.id, suspect.id));
+
+const LEADING_GUESSES = 3;
+
+/** The suspects to point at: those confirmed, or with no cause found the first few guesses. */
+export const leadingSuspects = ({ root_causes, suspects }: LocalizeReport) =>
+  suspects.filter(({ verdict }, index) =>
+    root_causes.length > 0
+      ? verdict === 'confirmed'
+      : verdict !== 'not_confirmed' && index < LEADING_GUESSES,
+  );
 
 export const rulesTitle = (step = 'this step') => `Rules that bear on ${step} (a guess)`;
 

@@ -68,7 +68,7 @@ export function continueRun(changes: object = {}): Promise<void> {
 }
 
 export async function start(): Promise<void> {
-  const { stage: reviewed, run, report, diagnosis, records } = current();
+  const { stage: reviewed, run, report, wrongOutput, diagnosis, records } = current();
   if (reviewed.name !== 'plan') return;
   const { operation, input, planned } = reviewed;
   const stop = new AbortController();
@@ -85,7 +85,7 @@ export async function start(): Promise<void> {
     else if ('output' in answer) showOutput(operation, answer.output as Output<Operation>);
     else update({ stage: { ...reviewed, planned: answer.changed as Planned, isNew: true } });
   } catch (error) {
-    update({ stage: reviewed, run, report, diagnosis, records });
+    update({ stage: reviewed, run, report, wrongOutput, diagnosis, records });
     // Whatever was saved before an unforeseen failure is then continued.
     if (!failureOf(error).cancelled) await replan({}, { quiet: true }).catch(() => undefined);
     throw error;

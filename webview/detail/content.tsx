@@ -107,7 +107,7 @@ const textsOf = ({ body, toolCalls }: MessageView) => [
 
 function Conversation({ call, span }: { call: CallView; span: string }) {
   const { messages, reply, tools } = call;
-  const isWrong = useStore(({ report }) => report?.trigger.span_id === span);
+  const isWrong = useStore(({ wrongOutput }) => wrongOutput === span);
   const suspectTool = useStore((state) =>
     tools.find(({ definition }) => isNotable(definition, { ...state, match: undefined })),
   );

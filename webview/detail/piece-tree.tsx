@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { PieceRow } from '../../src/editor/protocol';
-import { isWithin } from '../blame';
+import { isWithin } from '../../src/reports/verdicts';
 import { Checkbox, TextArea } from '../controls';
 import { classes, shortened } from '../format';
 import { IconButton, Link } from '../parts';

@@ -1,7 +1,8 @@
 // Text from a trace, always as text: shaded by score, with causes, quotes and search results marked.
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { RichText as Text, Segment } from '../../src/editor/protocol';
-import { isWithin, standingOfCause } from '../blame';
+import { isWithin } from '../../src/reports/verdicts';
+import { standingOfCause } from '../blame';
 import { cutAtQuotes, type QuotedRange, quotedRanges, quotesFrom } from '../diagnosis/quotes';
 import { classes, counted } from '../format';
 import { Link } from '../parts';

@@ -4,6 +4,7 @@ import { FAULT_KIND_LABELS, SPAN_VERDICTS } from '../../src/reports/verdicts';
 import { perform } from '../actions';
 import { examine, showQuote } from '../actions/diagnose';
 import { Button } from '../controls';
+import { useSourcePlace } from '../findings/source-place';
 import { FindFixButton } from '../fix/find-fix-button';
 import { classes, joined, quoted } from '../format';
 import { Disclosure, Icon, Link } from '../parts';
@@ -136,14 +137,15 @@ function Weights({ culprit }: { culprit: Culprit }) {
 
 function BrokenRule({ rule }: { rule: NonNullable<Culprit['broken_rule']> }) {
   const { span_id, text, location } = rule;
+  const place = useSourcePlace({ reported: location });
   return (
     <p className="opinion">
       <b className="muted">the rule</b> {quoted(text, 2 * MAX_QUOTE)}{' '}
       <Link
-        title={location?.file}
+        title={place?.file}
         onClick={() => attempt(() => ask('openSource', { span: span_id, piece: rule }))}
       >
-        {location ? `${location.file.split('/').at(-1)}:${location.line}` : 'Find its source'}
+        {place?.label ?? 'Find its source'}
       </Link>
     </p>
   );

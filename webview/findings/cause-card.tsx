@@ -8,6 +8,7 @@ import { Disclosure, Icon, IconButton, Note } from '../parts';
 import { ask, attempt, useStore } from '../store';
 import { CHOICES, OUTCOMES, TallyLine } from './outcomes';
 import { FindFixButton } from '../fix/find-fix-button';
+import { useSourcePlace } from './source-place';
 import { VerifyButton } from './verify-button';
 
 const MAX_QUOTE = 280;
@@ -30,6 +31,7 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
     });
   // A parameter is no text, so the nearest thing to its source is that of its call.
   const written = cause.faults?.[0]?.kind === 'parameter' ? undefined : pieces[0];
+  const place = useSourcePlace({ reported: location, text: pieces[0]?.text });
   const openSource = () =>
     ask('openSource', { span: cause.at, piece: written, fixType: cause.fix_type });
   return (
@@ -81,8 +83,8 @@ export function CauseCard({ report, cause }: { report: LocalizeReport; cause: Ro
       )}
       <div className="row wrap actions">
         {index === 0 && <FindFixButton primary span={report.trigger.span_id} />}
-        <Button icon="go-to-file" title={location?.file} onClick={() => attempt(openSource)}>
-          {location ? `${location.file.split('/').at(-1)}:${location.line}` : 'Find Source'}
+        <Button icon="go-to-file" title={place?.file} onClick={() => attempt(openSource)}>
+          {place?.label ?? 'Find Source'}
         </Button>
         <VerifyButton run={report.run_id} />
       </div>

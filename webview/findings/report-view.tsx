@@ -17,6 +17,11 @@ export function ReportView({ output: report }: { output: LocalizeReport }) {
   const headline = conclusion !== 'cancelled' && CONCLUSION_TITLES[conclusion];
   if (conclusion === 'ranked') return <Ranking report={report} />;
   const untested = suspects.filter(({ verdict }) => verdict === 'untested').length;
+  // A cause's card names its own approximations.
+  const said = causes.flatMap(({ fidelity, approximations }) =>
+    fidelity === 'approximate' ? approximations : [],
+  );
+  const unsaid = warnings.filter((warning) => !said.some((reason) => warning.endsWith(reason)));
   return (
     <div className="stack">
       {causes.map((cause, index) => (
@@ -31,7 +36,7 @@ export function ReportView({ output: report }: { output: LocalizeReport }) {
       <FaultList faults={report.context_faults} />
       <NextSteps report={report} />
       {causes.length === 0 && <RuleList rules={report.rules} span={report.trigger.span_id} />}
-      <Warnings warnings={warnings} />
+      <Warnings warnings={unsaid} />
       <div>
         <Disclosure
           title={joined([

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { LocalizeReport, Suspect } from '../../src/editor/protocol';
-import { totalOf } from '../../src/reports/verdicts';
+import { isWithin, totalOf } from '../../src/reports/verdicts';
 import { showPiece } from '../actions/investigate';
-import { isWithin, pointerAtSuspect, standingOfSuspect, STANDINGS } from '../blame';
+import { pointerAtSuspect, standingOfSuspect, STANDINGS } from '../blame';
 import { counted, joined, excerpt } from '../format';
 import { IconButton, Link } from '../parts';
 import { inputOf } from '../run/input';

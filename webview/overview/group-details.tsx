@@ -3,6 +3,7 @@ import { fixGroup } from '../actions/fix';
 import { showRow } from '../actions/load';
 import { Button } from '../controls';
 import { TallyLine } from '../findings/outcomes';
+import { useSourcePlace } from '../findings/source-place';
 import { quoted } from '../format';
 import { Link, Note } from '../parts';
 import { isUnfinished } from '../run/wording';
@@ -21,10 +22,13 @@ export function GroupDetails({ group, leads }: { group: TriageGroup; leads: bool
   const { cause, regression, rule, searched, runs } = group;
   const isNext = useStore(({ run }) => !run || !isUnfinished(run));
   const [first] = runs;
+  const place = useSourcePlace({
+    ...{ file: first?.file, trace: first?.trace, text: cause?.pieces[0]?.text },
+    reported: (cause ?? regression ?? rule)?.location,
+  });
   if (!first) return null;
   const { file, trace, name, span_id: span } = first;
   const evidence = (cause ?? regression)?.evidence;
-  const location = (cause ?? regression ?? rule)?.location;
   const source = sourceOf(group);
   return (
     <div className="stack details">
@@ -61,10 +65,10 @@ export function GroupDetails({ group, leads }: { group: TriageGroup; leads: bool
         {source && (
           <Button
             icon="go-to-file"
-            title={location?.file}
+            title={place?.file}
             onClick={() => attempt(() => ask('openSource', { file, trace, span, ...source }))}
           >
-            {location ? `${location.file.split('/').at(-1)}:${location.line}` : 'Find Source'}
+            {place?.label ?? 'Find Source'}
           </Button>
         )}
       </div>

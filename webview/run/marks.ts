@@ -29,7 +29,11 @@ export function examining(span: string, diagnosis?: Output<'diagnose'>): Partial
 
 const MARKS: { [N in Operation]?: Marks<N> } = {
   localize: {
-    ofOutput: (report) => ({ report, pointed: firstPointer(report) }),
+    ofOutput: (report) => ({
+      report,
+      wrongOutput: report.trigger.span_id,
+      pointed: firstPointer(report),
+    }),
     selection: ({ root_causes: [cause], trigger }) => ({
       selected: cause?.at ?? trigger.span_id,
       tab: 'content',
@@ -41,7 +45,7 @@ const MARKS: { [N in Operation]?: Marks<N> } = {
     },
   },
   fix: {
-    ofOutput: () => ({}),
+    ofOutput: ({ span_id }) => ({ wrongOutput: span_id }),
     selection: ({ span_id }) => ({ selected: span_id, tab: 'content' }),
     ofEvent: ({ type }) => (type === 'plan' ? { records: [] } : {}),
   },

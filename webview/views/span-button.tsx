@@ -12,7 +12,7 @@ export function useMarks(id: string) {
   const report = useStore((state) => state.report);
   const marks = useAllMarks();
   const hasReport = report !== undefined || marks.size > 0;
-  const isWrong = report?.trigger.span_id === id;
+  const isWrong = useStore(({ wrongOutput }) => wrongOutput === id);
   const wrongStep = useWrongStep(id);
   return { mark: marks.get(id), isWrong, wrongStep: isWrong ? undefined : wrongStep, hasReport };
 }

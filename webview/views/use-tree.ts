@@ -7,7 +7,7 @@ import { useAllMarks } from './use-marks';
 
 /** Which spans the filters leave, and the suspects that neither plumbing nor a fold may hide. */
 export function useShown(outline: Outline) {
-  const report = useStore((state) => state.report);
+  const wrongOutput = useStore((state) => state.wrongOutput);
   const marks = useAllMarks();
   const focus = useStore((state) => state.focus);
   const showPlumbing = useStore((state) => state.showPlumbing);
@@ -17,9 +17,9 @@ export function useShown(outline: Outline) {
     [outline, focus],
   );
   const pinned = useMemo(() => {
-    const wrong = [report?.trigger.span_id, outline.wrongStep?.span];
+    const wrong = [wrongOutput, outline.wrongStep?.span];
     return new Set([...marks.keys(), ...wrong.filter((id) => id !== undefined)]);
-  }, [marks, report, outline]);
+  }, [marks, wrongOutput, outline]);
   const isFilteredOut = (id: string) => plumbing.has(id) || (fed !== undefined && !fed.has(id));
   // Null for most selections, so that selecting a span seldom rebuilds the view.
   const revealed = useStore(({ selected = '' }) => (isFilteredOut(selected) ? selected : null));

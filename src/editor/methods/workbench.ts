@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { EXAMPLE_JUDGE } from '../example';
 import { literal } from '../labels';
 import { fixType, index, maybeText, piece, text } from '../schemas';
-import { goToSource } from '../source/go-to-source';
+import { goToSource, placeNow } from '../source/go-to-source';
 import { inWorker, method } from './call';
 
 async function execute(command: string, ...rest: unknown[]) {
@@ -88,4 +88,10 @@ export const openSource = method(
   { span: text, piece: v.optional(piece), text: maybeText, fixType },
   ({ span, piece, text, fixType }, { services, subject }) =>
     goToSource(services, subject, piece ? { piece, fixType } : text ? { text } : { span, fixType }),
+);
+
+export const sourcePlace = method(
+  { reported: v.object({ file: text, line: index }), text: maybeText },
+  async ({ reported, text }, { services, subject }) =>
+    (await placeNow(services, subject, reported, text)) ?? null,
 );

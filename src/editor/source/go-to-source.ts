@@ -1,9 +1,11 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { CulpritError } from '../../errors';
 import type { SourceMatch, SourceQuery } from '../../operations/source';
 import { literal } from '../labels';
 import type { Services } from '../services';
+import type { JobSubject } from '../worker/job';
 import { follow, isIntact } from './anchor';
 import { showLocation } from './show-location';
 import { subjectOf, type TraceRun } from './subject';
@@ -38,6 +40,23 @@ export async function goToSource(services: Services, run: TraceRun, query: Sourc
     .catch(() => undefined);
   await showLocation(vscode.Uri.file(subject.workspace), location);
   if (note) vscode.window.setStatusBarMessage(literal(note), NOTE_MS);
+}
+
+/** Where a report's place is now. Undefined where its file is gone, and was not followed. */
+export async function placeNow(
+  { findings }: Services,
+  { traceFile, traceId, workspace }: JobSubject,
+  reported: Pick<SourceMatch, 'file' | 'line'>,
+  text?: string,
+) {
+  const known = findings.watches.of(traceFile, traceId);
+  const blamed =
+    text === undefined ? undefined : known?.findings.find(({ piece }) => piece === text);
+  const source = blamed && (await textOf(blamed.file));
+  if (!blamed || source === undefined)
+    return fs.existsSync(path.join(workspace, reported.file)) ? reported : undefined;
+  const line = source.slice(0, follow(blamed.anchor, source).start).split('\n').length;
+  return { file: path.relative(workspace, blamed.file), line };
 }
 
 /** No search finds a text that was edited away, but its anchor has followed the edit. */

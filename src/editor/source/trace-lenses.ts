@@ -1,6 +1,7 @@
 // On a trace opened as text: what can be done with each span.
 import * as vscode from 'vscode';
 import type { LocalizeReport, Suspect } from '../../reports/localize';
+import { confirmedIn, leadingSuspects } from '../../reports/verdicts';
 import { groupBy } from '../../trace/lookup';
 import { literal } from '../labels';
 import type { Services } from '../services';
@@ -13,7 +14,6 @@ const SPAN_FIELD = /"(?:resource_?spans|span_?id|dotted_order|observations)"\s*:
 const SNIFFED = new vscode.Range(0, 0, 200, 0);
 const MOST_LINES = 2000;
 const MOST_NAMED_ON_A_LINE = 3;
-const LEADING_SUSPECTS = 3;
 
 const SELECTOR = { scheme: 'file', pattern: '**/*.{json,jsonl,ndjson,log}' };
 
@@ -106,18 +106,15 @@ function suspectCommands(traceFile: string, spans: SpanPlace[], report?: Localiz
   if (!report) return [];
   const { trace_id: traceId, suspects } = report;
   const ids = new Set(spans.flatMap((place) => (place.traceId === traceId ? place.span : [])));
-  return suspects.flatMap((suspect, index): vscode.Command[] => {
+  const onLine = leadingSuspects(report).filter(({ span_id }) => ids.has(span_id));
+  return onLine.map((suspect): vscode.Command => {
     const { kind, span_id, source_id, focus, verdict, fix_type: fixType } = suspect;
-    const isLeading =
-      verdict === 'confirmed' || (verdict === 'untested' && index < LEADING_SUSPECTS);
-    if (!isLeading || !ids.has(span_id)) return [];
-    const proven = report.root_causes
-      .flatMap(({ pieces }) => pieces)
-      .find(({ id }) => `${id}.`.startsWith(`${suspect.id}.`));
-    const piece = { kind, span_id, source_id, text: (proven ?? focus).text };
-    const standing = verdict === 'confirmed' ? 'confirmed' : `#${index + 1} guess`;
+    const { text } = confirmedIn(suspect, report)?.piece ?? focus;
+    const piece = { kind, span_id, source_id, text };
+    const standing =
+      verdict === 'confirmed' ? 'confirmed' : `#${suspects.indexOf(suspect) + 1} guess`;
     const title = `Go to ${TARGETS[kind] ?? 'Source'} (${standing})`;
     const query = { piece, fixType };
-    return [{ title, command: 'culprit.showSuspect', arguments: [{ traceFile, traceId, query }] }];
+    return { title, command: 'culprit.showSuspect', arguments: [{ traceFile, traceId, query }] };
   });
 }

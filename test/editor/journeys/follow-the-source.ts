@@ -37,11 +37,11 @@ test('one row marks a line for two runs, through a rename, Dismiss and an edit',
     await vscode.open(`${name}.trace.json`);
     await button('desk.txt:2').waitFor();
   }
-  async function goToSource() {
+  async function goToSource(place: string) {
     await page.getByRole('tab', { name: 'chart.trace.json' }).click();
-    await button('desk.txt:2').click();
+    await button(place).click();
   }
-  await goToSource();
+  await goToSource('desk.txt:2');
   await lens('Caused the failure in chart.trace.json and 1 more run · proven').waitFor();
   await expectCount(lens('Dismiss'), 1);
   await vscode.screenshot('one-row');
@@ -57,13 +57,14 @@ test('one row marks a line for two runs, through a rename, Dismiss and an edit',
   await page.getByRole('tab', { name: 'rules.txt' }).click();
   await lens('Dismiss').click();
   await expectCount(lens('Caused'), 0);
-  await goToSource();
+  await goToSource('rules.txt:2');
   await lens('Caused the failure in chart.trace.json · proven').waitFor();
   await vscode.command('Notifications: Clear All Notifications');
 
   await lens('Find a Fix').click();
   await button('Start').click();
   await button('Apply').waitFor();
+  await expectText(vscode.editor.locator('.span .tag.wrong'), 'Wrong output');
   vscode.write('maps/rules.txt', `Be brief.\n${PROMPT}`);
   await button('rules.txt:2').click();
   await expectText(diff, /Be\sbrief/);

@@ -129,13 +129,11 @@ function Canvas({ scene: laidOut }: { scene: Scene }) {
 }
 
 function GraphMap() {
-  const report = useStore((state) => state.report);
-  const wrongStep = useStore(({ outline }) => outline?.wrongStep?.span);
+  const wrong = useStore(({ wrongOutput, outline }) => wrongOutput ?? outline?.wrongStep?.span);
   const marks = useAllMarks();
   const lookOf = ({ id, data: { box } }: BoxNode) => {
     if (box.children.length > 0) return 'map-frame';
-    const isWrong =
-      id === (report?.trigger.span_id ?? wrongStep) || box.item.span?.status === 'error';
+    const isWrong = id === wrong || box.item.span?.status === 'error';
     const mark = marks.get(id);
     return `map-${mark && !mark.isMinor ? mark.standing : isWrong ? 'proven' : 'card'}`;
   };
