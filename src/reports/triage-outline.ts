@@ -10,7 +10,7 @@ import {
 } from './outline';
 import { stepLines } from './step';
 import type { Difference, TriageGroup, TriageReport } from './triage';
-import { causesShare, GROUP_BASES, totalOf } from './verdicts';
+import { causesShare, GROUP_BASES, otherRuns, totalOf, untestedOn } from './verdicts';
 import { evidenceLine, quote, spentLine } from './wording';
 
 const GROUPS_IN_A_TERMINAL = 10;
@@ -76,7 +76,6 @@ function namesOf(runs: TriageGroup['runs']): string[] {
 
 function groupSection(group: TriageGroup, place: number, report: TriageReport): OutlineSection {
   const { failed, good } = report;
-  const rest = good > 0 ? 'that did not fail' : 'with no known outcome';
   const { id, title, basis, runs, cause, regression, rule, shared, example, searched } = group;
   const { changed, unchanged } = regression?.evidence ?? {};
   return {
@@ -87,12 +86,12 @@ function groupSection(group: TriageGroup, place: number, report: TriageReport): 
       changed &&
         unchanged &&
         `On the first run, undone: fixed ${changed.fixed} of ${totalOf(changed)} · as it is: wrong ${unchanged.same} of ${totalOf(unchanged)}`,
-      !!group.untested && `Untested on ${plural(group.untested, 'other failure')}`,
+      !!group.untested && untestedOn(group.untested),
       rule && { text: 'The rule that it may have broken', quote: rule.text },
       searched,
       ...shared.map(
         ({ text, runs: count, others, of_others }) =>
-          `${text} in ${count} of these, and in ${others} of ${of_others} ${rest}`,
+          `${text} in ${count} of these, and in ${others} of ${of_others} ${otherRuns(good)}`,
       ),
       {
         text: `Runs: ${listed(namesOf(runs))}`,

@@ -109,6 +109,13 @@ export const GROUP_BASES: Record<TriageGroup['basis'], string> = {
   proof: 'proven, and tested on each run',
 };
 
+/** The runs that a group is contrasted with. */
+export const otherRuns = (good: number) =>
+  good > 0 ? 'that did not fail' : 'with no known outcome';
+
+export const untestedOn = (failures: number) =>
+  `Untested on ${failures} other ${failures === 1 ? 'failure' : 'failures'}`;
+
 export const causesShare = (runs: number, failed: number) =>
   `Causes ${runs} of ${failed} ${failed === 1 ? 'failure' : 'failures'}`;
 

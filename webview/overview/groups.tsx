@@ -1,6 +1,6 @@
 import { Fragment, useEffect, useRef } from 'react';
 import type { TriageGroup, TriageReport } from '../../src/editor/protocol';
-import { causesShare, GROUP_BASES } from '../../src/reports/verdicts';
+import { causesShare, GROUP_BASES, otherRuns, untestedOn } from '../../src/reports/verdicts';
 import { list, openTriageForm } from '../actions/overview';
 import { classes, counted, number } from '../format';
 import { Link, Note } from '../parts';
@@ -12,7 +12,7 @@ import { NO_FILTER } from './listing';
 const BASES = ['proof', 'model', 'step'] as const;
 
 export function Groups({ report }: { report: TriageReport }) {
-  const { groups, failed, unknown, runs, stopped } = report;
+  const { groups, failed, good, unknown, runs, stopped } = report;
   const largest = groups[0]?.runs.length ?? 1;
   return (
     <>
@@ -30,7 +30,7 @@ export function Groups({ report }: { report: TriageReport }) {
                 {alike.map((group, index) => (
                   <Group
                     key={group.id}
-                    {...{ group, failed, largest }}
+                    {...{ group, failed, good, largest }}
                     leads={basis === 'proof' && index === 0}
                   />
                 ))}
@@ -52,13 +52,14 @@ export function Groups({ report }: { report: TriageReport }) {
 interface GroupProps {
   group: TriageGroup;
   failed: number;
+  good: number;
   largest: number;
   /** It is the one to fix first. */
   leads: boolean;
 }
 
-function Group({ group, failed, largest, leads }: GroupProps) {
-  const { id, title, basis, runs, shared } = group;
+function Group({ group, failed, good, largest, leads }: GroupProps) {
+  const { id, title, basis, runs, shared, untested } = group;
   const isChosen = useStore(({ listing }) => listing.group === id);
   const item = useRef<HTMLLIElement>(null);
   const wasChosen = useRef(isChosen);
@@ -82,11 +83,12 @@ function Group({ group, failed, largest, leads }: GroupProps) {
           </b>
         )}
         <span className="share" style={{ width: `${(100 * runs.length) / largest}%` }} />
+        {!!untested && <span className="muted shared">{untestedOn(untested)}</span>}
         {shared
           .slice(0, isChosen ? undefined : 1)
           .map(({ text, runs: count, others, of_others }) => (
             <span key={text} className="muted shared">
-              {text}: {count} of {runs.length} here, {others} of {of_others} that did not fail
+              {text}: {count} of {runs.length} here, {others} of {of_others} {otherRuns(good)}
             </span>
           ))}
       </button>
