@@ -28,7 +28,9 @@ test('the critic and decomposition end in a report that quotes only the trace', 
   console.dir({ methods, culprits, warnings }, { depth: 5 });
 
   expect(mode).toBe('correlational');
-  expect(culprits.length).toBeGreaterThan(0);
+  expect(methods.map(({ status }) => status)).toEqual(['done', 'done']);
+  // A report that blames nothing says why.
+  expect(culprits.length + warnings.length).toBeGreaterThan(0);
   for (const quote of culprits.flatMap(({ evidence }) => evidence)) {
     expect(JSON.stringify(messages)).toContain(JSON.stringify(quote.text).slice(1, -1));
   }

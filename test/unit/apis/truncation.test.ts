@@ -24,6 +24,11 @@ test.each<[string, Partial<ModelRequest>, number]>([
   });
 });
 
+test('where only the tools went unread, the chat template is suspected', async () => {
+  const asked = complete({ tools: [{ name: 'ferry', description: prose }] }, { prompt_tokens: 20 });
+  await expect(asked).rejects.toThrow('supports tools');
+});
+
 test.each<[string, Partial<ModelRequest>, object | undefined]>([
   ['a token for each word', saying(prose), { prompt_tokens: 960 }],
   ['a quarter of the characters', saying('渡轮 a 1, '.repeat(900)), { prompt_tokens: 1800 }],
