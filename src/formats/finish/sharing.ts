@@ -9,30 +9,27 @@ export interface MessagePool {
   tools(tools: ToolDefinition[]): ToolDefinition[];
 }
 
-/** One message under a key, or several by their JSON. */
-type Known = Message | Map<string, Message>;
-
 export function createPool(): MessagePool {
-  const results = new Map<string, Known>();
-  const turns = new Map<string, Known>();
+  const results = new Map<string, Message>();
+  const turns = new Map<string, Message>();
   const toolKeys = new Map<ToolDefinition, number>();
   const toolsByJson = new Map<string, number>();
   const toolLists = new Map<string, ToolDefinition[]>();
 
+  /** The keys go from the quickest to the surest. Some models reuse their ids in each run. */
   function message(given: Message): Message {
-    // An id is far quicker to look up than a long text. Some models reuse ids, so the size is added.
+    const under = (key: string) => {
+      const known = remember(given.role === 'tool' ? results : turns, key, given);
+      return isSame(known, given) ? known : undefined;
+    };
     const call = given.toolCalls?.[0];
-    const id = given.toolCallId ?? call?.id;
-    const key =
-      id === undefined ? digestOf(given.text) : id + (call?.arguments ?? given.text).length;
-    const byContent = given.role === 'tool' ? results : turns;
-    const known = byContent.get(key);
-    if (!known) byContent.set(key, given);
-    if (!known || known === given) return given;
-    if (!(known instanceof Map) && isSame(known, given)) return known;
-    const others = known instanceof Map ? known : new Map([[JSON.stringify(known), known]]);
-    byContent.set(key, others);
-    return remember(others, JSON.stringify(given), given);
+    const id = given.toolCallId ?? call?.id ?? '';
+    return (
+      (id === '' ? undefined : under(id)) ??
+      under(id + digestOf(call?.arguments ?? given.text)) ??
+      under(JSON.stringify(given)) ??
+      given
+    );
   }
 
   function toolKey(tool: ToolDefinition): number {
@@ -48,8 +45,9 @@ export function createPool(): MessagePool {
 }
 
 function remember<Item>(known: Map<string, Item>, key: string, item: Item): Item {
-  if (!known.has(key)) known.set(key, item);
-  return known.get(key) ?? item;
+  const earlier = known.get(key);
+  if (earlier === undefined) known.set(key, item);
+  return earlier ?? item;
 }
 
 function isSame(one: Value, other: Value): boolean {
