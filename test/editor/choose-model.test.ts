@@ -146,7 +146,7 @@ describe('Choose Model', () => {
     vscode.write('rules.txt', RULES);
 
     const proof = { file: 'desk.json', replay: true, bad_if: 'waived', good_if: 'owe' };
-    const answer = await callTool('localize', proof, 'up to 100 re-runs');
+    const answer = await callTool('localize', proof, 'up to 100 requests');
     expect(answer).toMatch(/PROVEN CAUSE[^]*gold card never[^]*rules\.txt:3/);
     expect(await callTool('inspect', { file: '../data/User/settings.json' })).toContain('outside');
 
