@@ -15,7 +15,6 @@ export type DiagnosisMethod = (typeof METHODS)[number];
 
 /** `all` is the critic, decomposition and, when there is a way to re-run, ablation. */
 export const METHOD_CHOICES = [...METHODS, 'all'] as const;
-export type MethodChoice = (typeof METHOD_CHOICES)[number];
 
 /** Highest first. */
 export const SEVERITIES = ['primary', 'contributing', 'minor'] as const;

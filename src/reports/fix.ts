@@ -12,7 +12,6 @@ export const REPAIR_KINDS = [
   'parameter',
   'model',
 ] as const;
-export type RepairKind = (typeof REPAIR_KINDS)[number];
 
 /** Lines and columns count from 1, columns in UTF-16 units. `end_column` is past the text. */
 const place = v.object({

@@ -15,7 +15,6 @@ const AGENT_WORDS = 5;
 const MOST_WORDS = 40;
 const FEWEST_TASKS = 3;
 const MOST_SHOWN = 3;
-const MOST_UNLIKE = 2;
 /** A feature is shown when this share of the group has it, and at most half that share of the rest. */
 const USUAL = 0.6;
 const FALSE_LEADS = 0.05;
@@ -65,17 +64,6 @@ export function byTypicality<Run extends Featured>(runs: Run[], odd: Run[] = [])
       : features.reduce((sum, one) => sum + (counts.get(one) ?? 0), 1) / (features.length + 1),
   );
   return runs.toSorted((a, b) => typicality(b) - typicality(a));
-}
-
-/** The few that most lack what `first` has in common with half of them. */
-export function leastLike<Run extends Featured>(first: Run, runs: Run[]): Run[] {
-  const counts = countsIn([first, ...runs]);
-  const usual = first.features.filter((one) => 2 * (counts.get(one) ?? 0) > runs.length);
-  const lacking = ({ features }: Run) => usual.filter((one) => !features.includes(one)).length;
-  return runs
-    .filter((run) => lacking(run) > 0)
-    .sort((a, b) => lacking(b) - lacking(a))
-    .slice(0, MOST_UNLIKE);
 }
 
 /** Another agent has other tools and other users, which say nothing of why this one fails. */

@@ -3,17 +3,16 @@ import { createErrorBudget, type ErrorBudget } from '../experiment/evidence';
 import { type Investigation, Stopped } from '../experiment/investigation';
 import { partOf } from '../experiment/part';
 import type { RecordedRun } from '../experiment/recorded-runs';
-import type { Tally } from '../reports/localize';
 import { quote } from '../reports/wording';
 import { asSentence } from '../trace/words';
 import type { Change } from '../trace/change';
 import type { Digest } from './digest';
 import type { Groups, Heading } from './groups';
-import { createSpreader } from './spread';
-import { byTypicality, leastLike } from './features';
+import { testCure } from './spread';
+import { byTypicality } from './features';
 
 /** A cause that was proven on one run, or else why none was. */
-export type Searched = { heading: Heading; change: Change; unchanged: Tally } | { miss: string };
+export type Searched = { heading: Heading; change: Change } | { miss: string };
 
 export interface Proving {
   groups: Groups;
@@ -32,7 +31,6 @@ const MISSES_A_GROUP = 2;
 export async function proveGroups(proving: Proving, investigation: Investigation): Promise<void> {
   const { groups, runs } = proving;
   const errorBudget = createErrorBudget();
-  const spread = createSpreader(investigation, proving.deterministic);
   const digests = new Map([...runs].map(([digest, run]) => [run, digest]));
   for (let next = nextToSearch(proving); next; next = nextToSearch(proving)) {
     const [run, at] = [runs.get(next), runs.get(next)?.calls[0]];
@@ -53,7 +51,6 @@ export async function proveGroups(proving: Proving, investigation: Investigation
       groups.misses.set(next, `Searched in ${quote(next.name, 80)}: ${found.miss}`);
       continue;
     }
-    const { change, unchanged } = found;
     // A noisy run can miss a cause's test and then show that cause itself. Others may have too.
     const { heading } =
       groups.list().find((group) => group.heading.key === found.heading.key) ?? found;
@@ -61,21 +58,12 @@ export async function proveGroups(proving: Proving, investigation: Investigation
     const others = [...runs].flatMap(([digest, other]) => (groups.isProven(digest) ? [] : other));
     if (others.length > 0)
       proving.onStage?.(`Proven: ${asSentence(heading.title)} Testing it on the other failures`);
-    const first = next;
-    const doubtful = (cured: RecordedRun[]) =>
-      leastLike(
-        first,
-        cured.flatMap((one) => digests.get(one) ?? []),
-      ).flatMap((one) => runs.get(one) ?? []);
-    await spread(
-      { change, wasSteady: unchanged.fixed + unchanged.other === 0, doubtful },
-      others,
-      (other, isCured) => {
-        const digest = digests.get(other);
-        if (digest && isCured) groups.move(digest, heading);
-        else if (digest) groups.ruledOut(heading).add(digest);
-      },
-    );
+    const tested = testCure(investigation, found.change, others, proving.deterministic);
+    for await (const [other, isCured] of tested) {
+      const digest = digests.get(other);
+      if (digest && isCured) groups.move(digest, heading);
+      else if (digest) groups.ruledOut(heading).add(digest);
+    }
   }
 }
 

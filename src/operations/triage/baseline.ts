@@ -94,6 +94,5 @@ export async function searchDifferences(
   return {
     heading: { key: `regression ${[...keys].join()}`, title, basis: 'proof', regression },
     change: found.change,
-    unchanged: found.evidence.unchanged,
   };
 }

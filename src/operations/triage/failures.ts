@@ -99,7 +99,6 @@ export async function searchForCause(
   return {
     heading: { key: `cause ${cause.faults ? title : texts.join()}`, title, basis: 'proof', cause },
     change: cureOf(cause, setup.pieces, opened, at),
-    unchanged: report.baseline,
   };
 }
 

@@ -124,7 +124,7 @@ export async function planOf(setup: TriageSetup, options: TriageOptions): Promis
       one.in === 'model' && one.before ? one.before : [],
     ),
     provable: provable.size,
-    expectedReruns: Math.min(budget, 2 * groups * USUAL_SEARCH + 3 * provable.size),
+    expectedReruns: Math.min(budget, 2 * groups * USUAL_SEARCH + 7 * provable.size),
     tokensPerRerun: Math.round(mean(estimates.map(({ tokensPerRerun }) => tokensPerRerun))),
     costPerRerun: mean(estimates.map(({ costPerRerun }) => costPerRerun ?? NaN)) || undefined,
     approximations: each(({ at: { call } }) =>

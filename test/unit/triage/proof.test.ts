@@ -99,9 +99,9 @@ test('a cause that a run misses by chance and then shows by itself is still one 
   expect(hasSlipped).toBe(true);
 });
 
-test('a run unlike the rest, which comes right once by chance, is not counted', async () => {
+test('a run just like the rest, which comes right once by chance, is not counted', async () => {
   let asked = 0;
-  const odd = deskRun(50, 'Hmm.', { fails: true });
+  const odd = deskRun(50, NOTES.birthday, { fails: true });
   const { run } = await atDesk([...evaluation({ birthday: 4 }), odd], (prompt) => {
     if (!prompt.includes('seat 50')) return deskScript(prompt);
     return { tool_calls: [toolCall('c', (asked += 1) === 1 ? 'decline_swap' : 'swap_ticket')] };
